@@ -1,0 +1,6 @@
+"""From a score to a performance, and from a performance to ports and sound."""
+
+import lazy_loader
+
+# The names are listed in __init__.pyi and load on first use, so that light commands start at once.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

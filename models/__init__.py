@@ -1,0 +1,1 @@
+"""Listeners, predictors and performance nets: arrays in, arrays out."""

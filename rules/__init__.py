@@ -1,0 +1,1 @@
+"""Performance rules and decision rules."""

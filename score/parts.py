@@ -1,0 +1,84 @@
+"""Which instrument plays each note."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Bools, Floats, Ints
+from .events import BANK, PROGRAM, SYSEX, TRACK_NAME, Events
+from .notes import Notes
+from .text import decode_text
+
+DRUM_CHANNEL = 9
+XG_DRUM_BANKS = (126, 127)
+GM2_DRUM_BANK = 120
+
+
+@dataclass(frozen=True)
+class Part:
+    """The notes of one channel in one track."""
+
+    name: str  # the track's; may be empty
+    track: int
+    channel: int
+    program: int  # at its first note
+    is_drum: bool
+
+
+def find_parts(
+    notes: Notes, events: Events, part: Ints, program: Ints, is_drum: Bools
+) -> tuple[Part, ...]:
+    named = np.flatnonzero(events.is_meta(TRACK_NAME))[::-1]  # a track's first name holds
+    names = {int(events.track[i]): events.payload[i] for i in named}
+    return tuple(
+        Part(
+            decode_text(names.get(int(notes.track[i]), b"")),
+            int(notes.track[i]),
+            int(notes.channel[i]),
+            int(program[i]),
+            bool(is_drum[i]),
+        )
+        for i in np.unique(part, return_index=True)[1]
+    )
+
+
+def find_programs(notes: Notes, events: Events) -> Ints:
+    changes = events.kind == PROGRAM
+    return _in_force(notes, events.at_q[changes], events.channel[changes], events.data1[changes], 0)
+
+
+def find_drums(notes: Notes, events: Events) -> Bools:
+    """Channel 10, unless a GS or XG message says otherwise, and channels with a drum bank."""
+    sysex = np.flatnonzero(events.status == SYSEX)
+    switches = [(events.at_q[i], *s) for i in sysex if (s := _rhythm_switch(events.payload[i]))]
+    at_q, channel, is_on = np.array(switches, np.float64).reshape(-1, 3).T
+    switched = _in_force(notes, at_q, channel.astype(np.int64), is_on.astype(np.int64), -1)
+
+    banks = events.is_control(BANK)
+    bank = _in_force(notes, events.at_q[banks], events.channel[banks], events.data2[banks], 0)
+    # On a GS synthesizer banks 126 and 127 hold MT-32 sounds, which are not drums.
+    makers = {events.payload[i][:1] for i in sysex}
+    is_gs = b"\x41" in makers and b"\x43" not in makers
+    drum_bank = np.isin(bank, (GM2_DRUM_BANK, *(() if is_gs else XG_DRUM_BANKS)))
+    return np.where(switched >= 0, switched > 0, (notes.channel == DRUM_CHANNEL) | drum_bank)
+
+
+def _rhythm_switch(sysex: bytes) -> tuple[int, bool] | None:
+    """The channel that a GS "use for rhythm part" or an XG "part mode" message sets, and to what."""
+    match tuple(sysex[:8]):
+        case (0x41, _, 0x42, 0x12, 0x40, block, 0x15, kit) if block >> 4 == 1:
+            part = block & 0x0F  # GS counts channel 10 first, then 1 to 9, then 11 to 16
+            return DRUM_CHANNEL if part == 0 else part - (part < 10), kit > 0
+        case (0x43, _, 0x4C, 0x08, part, 0x07, mode, _) if part < 16:
+            return part, mode > 0
+    return None
+
+
+def _in_force(notes: Notes, at_q: Floats, channel: Ints, value: Ints, default: int) -> Ints:
+    """For each note, the last value set on its channel."""
+    result = np.full(len(notes), default)
+    for each in np.unique(channel):
+        own, changes = notes.channel == each, channel == each
+        latest = np.searchsorted(at_q[changes], notes.onset_q[own], side="right")
+        result[own] = np.r_[default, value[changes]][latest]
+    return result
