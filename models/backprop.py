@@ -62,7 +62,7 @@ def train(
     importance: Floats | None = None,
     seed: int = 0,
 ) -> Net:
-    """Fit rows of `inputs` to rows of `targets`, with a step for each shuffled batch (default: all).
+    """Fit rows of `inputs` to rows of `targets`, a shuffled batch a step (by default, all rows).
 
     The loss is the squared error, or the cross-entropy for `squashed` outputs, so that neither
     stalls. It is a mean over the batch. `decay` pulls the weights towards 0. `importance` has the
