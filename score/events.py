@@ -20,7 +20,8 @@ PEDAL_DOWN = 64  # the least value that presses a pedal
 TEXT, TRACK_NAME, LYRIC, MARKER, CUE = 0x01, 0x03, 0x05, 0x06, 0x07
 END_OF_TRACK, TEMPO, TIME_SIGNATURE, KEY_SIGNATURE = 0x2F, 0x51, 0x58, 0x59
 
-BEFORE_THE_NOTES = -1  # an `order` ahead of every note at the same position
+# Values of `order`. At one position, releases come first, then other events, then strikes.
+BEFORE_ALL, BEFORE_THE_NOTES = -2, -1
 
 
 @dataclass(frozen=True, eq=False)

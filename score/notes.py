@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Floats, Ints, kernel, take_rows
+from .events import BEFORE_ALL
 
 FLAT_VELOCITY = 64
 # Notes this close are one chord. The limit in quarters keeps the notes of a very fast run apart.
@@ -43,10 +44,20 @@ class Notes:
         """From columns in any order; a single value stands for a whole column."""
         onsets = np.asarray(onset_q, np.float64)
         durations = np.full(onsets.shape, duration_q, np.float64)
-        whole = [np.full(onsets.shape, c, np.int64) for c in (pitch, velocity, channel, track, 64)]
-        # At one position, releases come first, then other events, then strikes.
-        on_order, off_order = np.zeros(len(onsets), np.int64), np.full(len(onsets), -2)
-        notes = cls(onsets, durations, *whole[:4], whole[4], on_order, off_order)  # type: ignore[call-arg]
+        pitches, velocities, channels, tracks = (
+            np.full(onsets.shape, column, np.int64) for column in (pitch, velocity, channel, track)
+        )
+        notes = cls(
+            onsets,
+            durations,
+            pitches,
+            velocities,
+            channels,
+            tracks,
+            release_velocity=np.full(len(onsets), FLAT_VELOCITY),
+            on_order=np.zeros(len(onsets), np.int64),
+            off_order=np.full(len(onsets), BEFORE_ALL),
+        )
         return take_rows(notes, np.lexsort((notes.pitch, notes.onset_q)))
 
     @property
@@ -76,6 +87,26 @@ class Onsets:
     @property
     def size(self) -> Ints:
         return np.diff(self.first_note, append=len(self.of_note))
+
+
+@dataclass(frozen=True, eq=False)
+class Strikes:
+    """How the notes of each key (a pitch on a channel) follow one another."""
+
+    first_twin: Ints  # of notes that strike one key at one moment, the first; else the note itself
+    following: Ints  # the next later strike of the key, or -1
+
+    @classmethod
+    def of(cls, notes: Notes) -> Self:
+        key = (notes.channel * 128 + notes.pitch).astype(np.int16)
+        order = np.argsort(key, kind="stable")
+        new_key = np.diff(key[order], prepend=-1) != 0
+        new_strike = new_key | (np.diff(notes.onset_q[order], prepend=0.0) > 0)
+        strike = np.cumsum(new_strike) - 1
+        first_twin, following = np.empty_like(order), np.empty_like(order)
+        first_twin[order] = order[new_strike][strike]
+        following[order] = np.r_[np.where(new_key, -1, order)[new_strike][1:], -1][strike]
+        return cls(first_twin, following)
 
 
 @kernel

@@ -50,7 +50,7 @@ def find_programs(notes: Notes, events: Events) -> Ints:
 def find_drums(notes: Notes, events: Events) -> Bools:
     """Channel 10, unless a GS or XG message says otherwise, and channels with a drum bank."""
     sysex = np.flatnonzero(events.status == SYSEX)
-    switches = [(events.at_q[i], *s) for i in sysex if (s := _rhythm_switch(events.payload[i]))]
+    switches = [(events.at_q[i], *s) for i in sysex if (s := rhythm_switch(events.payload[i]))]
     at_q, channel, is_on = np.array(switches, np.float64).reshape(-1, 3).T
     switched = _in_force(notes, at_q, channel.astype(np.int64), is_on.astype(np.int64), -1)
 
@@ -63,7 +63,7 @@ def find_drums(notes: Notes, events: Events) -> Bools:
     return np.where(switched >= 0, switched > 0, (notes.channel == DRUM_CHANNEL) | drum_bank)
 
 
-def _rhythm_switch(sysex: bytes) -> tuple[int, bool] | None:
+def rhythm_switch(sysex: bytes) -> tuple[int, bool] | None:
     """The channel that a GS "use for rhythm part" or an XG "part mode" message sets, and to what."""
     match tuple(sysex[:8]):
         case (0x41, _, 0x42, 0x12, 0x40, block, 0x15, kit) if block >> 4 == 1:

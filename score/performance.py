@@ -27,6 +27,7 @@ class Performance:
     velocity: Ints
     audible: Bools  # False in a muted part
     added: Events  # our pedal, swells and tuning, besides the score's own events
+    plain_tempo: TempoMap | None = None  # without the rubato, where that is not the written tempo
 
     @classmethod
     def as_written(cls, score: Score) -> Self:

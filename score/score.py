@@ -10,7 +10,7 @@ from .arrays import Bools, Floats, Ints
 from .events import TIME_SIGNATURE, Events
 from .marks import Marks
 from .meter import Meters
-from .notes import Notes, Onsets
+from .notes import Notes, Onsets, Strikes
 from .parts import Part, find_drums, find_parts, find_programs
 from .tempo import TempoMap
 
@@ -45,6 +45,10 @@ class Score:
     def end_q(self) -> float:
         """Where the last note ends."""
         return float(self.notes.end_q.max(initial=0.0))
+
+    @cached_property
+    def strikes(self) -> Strikes:
+        return Strikes.of(self.notes)
 
     @cached_property
     def meters(self) -> Meters:

@@ -9,6 +9,7 @@ import numpy as np
 from .arrays import Floats, last_at_or_before
 
 DEFAULT_QUARTER_S = 0.5
+LONGEST_QUARTER_S = 0xFFFFFF / 1e6  # the slowest tempo that a MIDI file can hold
 
 
 @dataclass(frozen=True, eq=False)
