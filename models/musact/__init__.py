@@ -1,0 +1,1 @@
+"""Bharucha's MUSACT, and Tillmann's self-organising maps that learn its links."""
