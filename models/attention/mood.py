@@ -1,0 +1,91 @@
+"""The attention loop: establish a note's properties, select a voice, learn, and predict."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ...score.arrays import Floats, kernel
+from .cues import Cues
+from .focus import Focus
+from .long_term import log_odds
+from .patterns import PatternTables, choice_of, weighted_vote
+from .saliency import Windows
+from .state import CHOICES, LEAP, NOTE, REACH, STEPS, VOICES, Records
+
+BLOCK = 128  # notes; their cues stay in the processor's cache
+# A voice's first note, or one after a wide leap, is expected near the middle of the keyboard.
+ANYWHERE = (1 + ((np.arange(128) - 67) / 8) ** 2) ** -2
+ANYWHERE /= ANYWHERE.sum()
+
+
+class Noticed(NamedTuple):
+    saliency: float
+    next_pitch: int
+    surprise_bits: float
+    attended: bool
+    focus: int  # the attended voice
+
+
+class Mood:
+    """Give it no drums. Its memory never grows. Without `long_term`, the tables predict alone."""
+
+    def __init__(self, *, long_term: bool = True) -> None:
+        self._windows, self._focus, self._tables = Windows(), Focus(), PatternTables()
+        self._cues = Cues() if long_term else None
+        self._expected = np.zeros((VOICES, CHOICES))
+        self._note = np.zeros(1, NOTE)
+
+    def note_on(
+        self, time_s: float, pitch: int, velocity: int, voice: int, returning: bool = False
+    ) -> Noticed:
+        """`returning` is the repeat finder's word that the note belongs to a theme heard before."""
+        voice %= VOICES
+        self._note[0] = (time_s, pitch, velocity, voice, -1, returning, *_BLANK)
+        self.hear(self._note)
+        *_, saliency, _, focus, surprise_bits, next_pitch = self._note.item()
+        return Noticed(saliency, next_pitch, surprise_bits, focus == voice, focus)
+
+    def hear(self, notes: Records) -> None:
+        """Fill in the next notes' records. Each is answered from itself and those before it."""
+        for start in range(0, len(notes), BLOCK):
+            block = notes[start : start + BLOCK]
+            ballots = self.vote(block)
+            if self._cues:
+                odds = log_odds(*self._cues.after(block, ballots))
+            else:
+                odds = np.log(weighted_vote(ballots), dtype=np.float32)
+            _expect(block, odds, self._expected)
+
+    def vote(self, notes: Records) -> Records:
+        """The paper's part of the loop, which ends in the tables' ballots."""
+        self._windows.establish(notes)
+        self._focus.move(notes)
+        return self._tables.learn_and_vote(notes)
+
+
+_BLANK = (0,) * (len(NOTE) - 6)
+
+
+@kernel
+def _expect(notes: Records, odds: Floats, expected: Floats) -> None:
+    """Measure each note against what its voice expected, then keep the new expectation."""
+    for i in range(len(notes)):
+        note = notes[i]
+        pitch, chances = note["pitch"], expected[note["voice"]]
+        choice = choice_of(note["step"])
+        chance = 1.0 if note["is_first"] else chances[choice]
+        if note["is_first"] or choice == LEAP:
+            chance *= ANYWHERE[pitch]
+        note["surprise_bits"] = -math.log2(chance)
+
+        best = REACH
+        for c in range(max(REACH - pitch, 0), min(128 + REACH - pitch, STEPS)):
+            best = c if odds[i, c] > odds[i, best] else best
+        note["next_pitch"] = pitch + best - REACH
+        total = 0.0
+        for c in range(CHOICES):
+            chances[c] = math.exp(odds[i, c] - odds[i, best]) + 1e-6
+            total += chances[c]
+        for c in range(CHOICES):
+            chances[c] /= total
