@@ -10,6 +10,7 @@ from .state import VOICES, Records
 
 FADE_S = 2.0
 THEME = 0.5  # a returning theme draws as much as a very salient note
+TWICE_AS_PLAIN = 30  # semitones higher; the ear follows an upper voice more readily
 LEAD = 1.3  # another voice must be this much more interesting, or attention would flit
 
 
@@ -33,6 +34,7 @@ def _move(notes: Records, state: Floats, focus: Ints) -> None:
         gap_s = FADE_S if note["is_first"] else max(note["time_s"] - last_s[voice], CHORD_SPREAD_S)
         # Weighing by time keeps a busy accompaniment from winning by its number of notes.
         draw = (0.1 + note["saliency"] + THEME * note["returning"]) * math.sqrt(min(gap_s, 0.5))
+        draw *= 2 ** (note["pitch"] / TWICE_AS_PLAIN)
         interest[voice] = interest[voice] * math.exp(-gap_s / FADE_S) + draw
         last_s[voice] = note["time_s"]
         rival = interest[held] * math.exp(min(last_s[held] - note["time_s"], 0.0) / FADE_S)

@@ -5,18 +5,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...score.analysis import Attention, Repeats, Voices
 from ...score.arrays import Floats, kernel
+from ...score.score import Score
 from .cues import Cues
 from .focus import Focus
 from .long_term import log_odds
 from .patterns import PatternTables, choice_of, weighted_vote
-from .saliency import Windows
-from .state import CHOICES, LEAP, NOTE, REACH, STEPS, VOICES, Records
+from .saliency import Windows, saliency_of
+from .state import CHOICES, LEAP, NOTE, REACH, STEPS, VOICES, Records, pitched_notes
 
 BLOCK = 128  # notes; their cues stay in the processor's cache
 # A voice's first note, or one after a wide leap, is expected near the middle of the keyboard.
 ANYWHERE = (1 + ((np.arange(128) - 67) / 8) ** 2) ** -2
 ANYWHERE /= ANYWHERE.sum()
+_BLANK = (0,) * (len(NOTE) - 6)  # the fields of a record that the loop fills in
 
 
 class Noticed(NamedTuple):
@@ -64,7 +67,27 @@ class Mood:
         return self._tables.learn_and_vote(notes)
 
 
-_BLANK = (0,) * (len(NOTE) - 6)
+def attend(
+    score: Score, voices: Voices, repeats: Repeats | None = None, *, live: bool = False
+) -> Attention:
+    """Returning themes draw the attention. Drums get zeros, and expect their own pitch again.
+
+    A `live` row uses only the notes up to itself. Otherwise saliency knows the note's length too.
+    """
+    rows, notes = pitched_notes(score, voices)
+    if repeats is not None:
+        notes["returning"] = ((repeats.times_heard > 0) & voices.is_melody)[rows]
+    Mood().hear(notes)
+
+    count = len(score.notes)
+    saliency = np.zeros(count) if live else saliency_of(score, voices)
+    if live:
+        saliency[rows] = notes["saliency"]
+    next_pitch, surprise_bits = score.notes.pitch.copy(), np.zeros(count)
+    next_pitch[rows], surprise_bits[rows] = notes["next_pitch"], notes["surprise_bits"]
+    attended = np.zeros(count, np.bool_)
+    attended[rows] = notes["focus"] == notes["voice"]
+    return Attention(saliency, next_pitch, surprise_bits, attended)
 
 
 @kernel
