@@ -1,6 +1,7 @@
 """The notes of a piece as columns, and the onsets that they share."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -60,7 +61,7 @@ class Notes:
         )
         return take_rows(notes, np.lexsort((notes.pitch, notes.onset_q)))
 
-    @property
+    @cached_property
     def end_q(self) -> Floats:
         return self.onset_q + self.duration_q
 

@@ -23,11 +23,3 @@ def replacing(path: str | Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             draft.unlink()
-
-
-def same_file(one: Path, other: Path) -> bool:
-    """Whether both names lead to one file, through links or a disk that ignores letter case."""
-    try:
-        return one.samefile(other)
-    except OSError:
-        return os.path.realpath(one) == os.path.realpath(other)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints
+from .arrays import Bools, Floats, Ints, last_at_or_before
 from .events import TIME_SIGNATURE, Events
 from .marks import Marks
 from .meter import Meters
@@ -45,6 +45,12 @@ class Score:
     def end_q(self) -> float:
         """Where the last note ends."""
         return float(self.notes.end_q.max(initial=0.0))
+
+    @cached_property
+    def tempo_steps(self) -> tuple[Floats, Floats, Ints]:
+        """Wherever rubato may set a tempo: the position, the written quarter, the onset in force."""
+        at_q = np.union1d(self.tempo.at_q, self.onsets.at_q)
+        return at_q, self.tempo.quarter_s_at(at_q), last_at_or_before(self.onsets.at_q, at_q)
 
     @cached_property
     def strikes(self) -> Strikes:
