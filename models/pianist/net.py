@@ -1,0 +1,78 @@
+"""A pianist's performance of a score, as deviations at K = 5."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ...score.analysis import Analysis
+from ...score.arrays import Floats, last_at_or_before
+from ...score.deviations import VELOCITY_PER_DB, Deviations
+from ...score.marks import Mark
+from ...score.score import Score
+from .answers import Answers, size_of, trained
+from .inputs import Inputs, describe
+from .ornaments import shape_ornaments
+from .outline import Outline
+from .pedalling import key_lengths, plan_pedal
+from .sizing import log_stretch, sized, velocity_change
+from .takes import another_take
+
+READS_RULES: tuple[str, ...] = ()
+
+
+def play(
+    score: Score, analysis: Analysis, rule_outputs: Mapping[str, Deviations], seed: int | None
+) -> Deviations:
+    """With no seed, the central take."""
+    outline = Outline.of(score)
+    if not len(outline.rows):
+        return Deviations()
+    nets = trained()
+    described = describe(score, outline, analysis, rule_outputs)
+    answers = nets.answer(Inputs.of(outline, described, nets.note_names, nets.onset_names))
+    if seed is not None:
+        answers = another_take(answers, outline, seed)
+    return interpret(answers, score, outline, analysis)
+
+
+def interpret(answers: Answers, score: Score, outline: Outline, analysis: Analysis) -> Deviations:
+    """From answers about the outline to deviations of every note and onset of the score."""
+    rows, onsets = outline.rows, outline.score.onsets
+    pedal = plan_pedal(answers, outline, analysis)
+    lengths = key_lengths(sized(answers, "articulation", 1.0), answers, outline, pedal)
+    late_s = sized(answers, "asynchrony", size_of(answers, "asynchrony"))
+    late_s -= (np.add.reduceat(late_s, onsets.first_note) / onsets.size)[onsets.of_note]
+
+    velocity, length, dry_length, offset_s = np.zeros((4, len(score.notes)))
+    velocity[rows], offset_s[rows] = velocity_change(answers, outline), late_s
+    # The net's lengths are of the notes as they were meant, not as the file has shortened them.
+    restored = _log_ratio(outline.score.notes.duration_q, score.notes.duration_q[rows])
+    length[rows], dry_length[rows] = lengths + restored
+    if score.marks is not None:
+        marks = score.marks
+        is_short = marks.has(Mark.STACCATO | Mark.STACCATISSIMO | Mark.BREATH)
+        dry_length[is_short] = np.minimum(dry_length[is_short], 0.0)
+        length[marks.has(Mark.ORNAMENTED)] = dry_length[marks.has(Mark.ORNAMENTED)] = 0.0
+        offset_s[marks.has(Mark.ARPEGGIO)] = 0.0
+        ornaments = shape_ornaments(score, marks, outline)
+        velocity[ornaments.rows] = velocity[rows[ornaments.principal]] + ornaments.velocity_change
+        offset_s[ornaments.rows] = ornaments.offset_s
+
+    onset = last_at_or_before(onsets.at_q, score.onsets.at_q + 1e-6)
+    struck_on = last_at_or_before(score.onsets.at_q, onsets.at_q + 1e-6)
+    changes = np.zeros(len(score.onsets))
+    changes[struck_on[pedal.changes]] = 1.0
+    return Deviations(
+        stretch=np.expm1(log_stretch(answers, outline))[onset],
+        pedal=pedal.wish[onset],
+        pedal_change=changes,
+        level_db=velocity / VELOCITY_PER_DB,
+        length=length,
+        dry_length=dry_length,
+        offset_s=offset_s,
+    )
+
+
+def _log_ratio(a: Floats, b: Floats) -> Floats:
+    ratio: Floats = np.log((a + 1e-6) / (b + 1e-6))
+    return ratio
