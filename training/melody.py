@@ -20,10 +20,10 @@ from ..models.weights import save_weights, weights_path
 from ..score import load
 from ..score.arrays import Floats
 
-WIDTH, SECOND, MOMENT = 48, 24, 48
-EPOCHS, BATCH, RATE, DECAY, DROPOUT = 24, 256, 8e-3, 0.1, 0.15
+WIDTH, SECOND, MOMENT = 64, 32, 64
+EPOCHS, BATCH, RATE, DECAY, DROPOUT = 26, 256, 8e-3, 0.1, 0.15
 # Of each piece, so that songs, chorales and piano music all have their say.
-NOTES_TAKEN = {"keys/songs": 1000, "chorales": 40, "keys/piano": 100}
+NOTES_TAKEN = {"keys/songs": 1000, "chorales": 70, "keys/piano": 200}
 
 Examples = tuple[Tensor, Tensor, Tensor]  # candidates, moments, and the choice that came
 

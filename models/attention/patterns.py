@@ -16,7 +16,7 @@ SHORT = 4  # longer patterns are recorded only from the attended voice
 
 FIELD_WEIGHT = np.array([2, 0.5, 1, 4, 0.5, 1, 0.5], np.float32) / np.float32(9.5)
 SAME = 0.97  # the certainty from which a run is an instance of a stored pattern
-DOUBT = 0.012  # a vote falls by a factor of e for this much less certainty
+DOUBT = 0.025  # a vote falls by a factor of e for this much less certainty
 BY_STEP, BY_PITCH = range(2)  # a pattern votes for its step, scaled to the window, and its pitch
 
 # The last axis is the pattern, so that all of a table is matched at once.
@@ -61,9 +61,9 @@ def weighted_vote(ballots: Records) -> Floats:
 
     The paper averages its predictions, but the mean of two likely pitches is often an unlikely one.
     """
-    weight = LENGTHS**2 * np.exp((ballots["certainty"] - 1) / (3 * DOUBT))
+    weight = LENGTHS * np.exp((ballots["certainty"] - 1) / (2 * DOUBT))
     votes = np.einsum("nt,nktc->nc", weight, ballots["votes"])
-    votes += 3 * 0.75 ** np.abs(np.arange(CHOICES) - REACH) / 7  # failing all, a small step
+    votes += 1.2 * 0.66 ** np.abs(np.arange(CHOICES) - REACH)  # failing all, a small step
     return np.asarray(votes / votes.sum(axis=1, keepdims=True))
 
 
