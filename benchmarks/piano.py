@@ -40,7 +40,9 @@ def compare(reference, other):
     theirs = [describe(reference, *note) for note in notes]
     rows = {
         "built-in piano": [describe(Piano(room=False), *note) for note in notes],
-        "the same font, 3 keys away": [describe(reference, k + 3, v) for k, v in notes],
+        "the same font, 3 keys away": [
+            describe(reference, k + 3 * (-1) ** (k > 99), v) for k, v in notes
+        ],
     }
     if other:
         rows[other.name] = [describe(other, *note) for note in notes]

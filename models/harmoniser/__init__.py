@@ -1,0 +1,1 @@
+"""The missing voice of four, predicted from relative pitch."""
