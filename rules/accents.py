@@ -4,6 +4,7 @@ import numpy as np
 
 from ..score.arrays import Floats, Ints, kernel, take_rows
 from .charge import chord_tension
+from .contour import Amount
 from .line import Change, Line, is_step, on_pulse
 from .rule import Scope, line_rule
 
@@ -76,10 +77,10 @@ def harmonic_accent(line: Line, k: float) -> Change:
     )
 
 
-def contour_salience(over_mean: Floats | float, approach: Floats | float) -> Floats:
+def contour_salience(over_mean: Amount, approach: Amount) -> Amount:
     """Height counts for more than depth, and a rise for more than a fall."""
-    height = np.maximum(over_mean, -0.7 * over_mean)
-    salience: Floats = np.sqrt(height * np.maximum(approach, -0.2 * approach)) / 2.5
+    height = abs(over_mean) * (1 - 0.3 * (over_mean < 0))
+    salience: Amount = (height * abs(approach) * (1 - 0.8 * (approach < 0))) ** 0.5 / 2.5
     return salience
 
 
@@ -106,7 +107,7 @@ def _recent_mean_pitch(line: Line) -> Floats:
     return mean
 
 
-def accent_peak(salience: Floats) -> Floats:
+def accent_peak(salience: Amount) -> Amount:
     return 1.875 + 0.625 * salience
 
 

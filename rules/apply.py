@@ -32,10 +32,12 @@ def apply_rules(
 ) -> dict[str, Deviations]:
     """With `keep_bars`, time taken within a bar is given back within it."""
     reading = Reading(score, analysis, seed, sync)
-    return {name: _alone(RULES[name], reading, keep_bars) for name in names}
+    return {name: apply_rule(RULES[name], reading, keep_bars=keep_bars) for name in names}
 
 
-def _alone(rule: Rule, reading: Reading, keep_bars: bool) -> Deviations:
+def apply_rule(
+    rule: Rule, reading: Reading, k: float = 1.0, *, keep_bars: bool = False
+) -> Deviations:
     takes = ~reading.instruments.is_keyswitch if rule.drums else reading.pitched
     if not takes.any() or not all(_has(reading, need) for need in rule.needs):
         return Deviations()
@@ -43,9 +45,9 @@ def _alone(rule: Rule, reading: Reading, keep_bars: bool) -> Deviations:
         found = rule.deviations(reading)
     else:
         assert isinstance(rule, LineRule)
-        found = Deviations() if rule.scope is Scope.TUTTI else _on_voices(rule, reading)
+        found = Deviations() if rule.scope is Scope.TUTTI else _on_voices(rule, reading, k)
         if rule.scope is not Scope.VOICES:
-            tutti = _on_timing_line(rule, reading, keep_bars and reading.analysis.on_grid)
+            tutti = _on_timing_line(rule, reading, k, keep_bars and reading.analysis.on_grid)
             found = tutti if rule.scope is Scope.TUTTI else replace(found, stretch=tutti.stretch)
     return found if takes.all() else scaled(found, takes.astype(np.float64))
 
@@ -68,9 +70,9 @@ def _has(reading: Reading, need: Need) -> bool:
     return known.get(need, True)
 
 
-def _on_voices(rule: LineRule, reading: Reading) -> Deviations:
+def _on_voices(rule: LineRule, reading: Reading, k: float) -> Deviations:
     voices, event = reading.voices, reading.event
-    change = rule.formula(voices, 1.0)
+    change = rule.formula(voices, k)
     offset_s = length = None
     if change.ioi_ms is not None and rule.scope is Scope.VOICES:
         late_ms = np.cumsum(change.ioi_ms) - change.ioi_ms
@@ -88,10 +90,10 @@ def _on_voices(rule: LineRule, reading: Reading) -> Deviations:
     )
 
 
-def _on_timing_line(rule: LineRule, reading: Reading, keep_bars: bool) -> Deviations:
+def _on_timing_line(rule: LineRule, reading: Reading, k: float, keep_bars: bool) -> Deviations:
     line = reading.timing if rule.drums else reading.pitched_timing
     onsets = reading.score.onsets
-    change = rule.formula(line, 1.0)
+    change = rule.formula(line, k)
     stretch = None
     if change.ioi_ms is not None:
         ioi_ms = np.maximum(line.ioi_ms + change.ioi_ms, line.ioi_ms / 100)

@@ -40,14 +40,14 @@ def duration_contrast_articulation(line: Line, k: float) -> Change:
     return Change(off_ms=-4.5 * k * shortness(line) * ~(line.slurred | line.staccato | repeated))
 
 
-@line_rule(Scope.VOICES, future="the note's own length", needs=("marks",))
+@line_rule(Scope.VOICES, future="the note's own length", needs=("marks",), piano=True)
 def score_staccato(line: Line, k: float) -> Change:
     """Notes marked staccato are as short as pianists play them."""
     amount = 0.3111 + 0.6889 * k if k <= 1 else 0.9675 + 0.0325 * k
     return Change(off_ms=0.665 * amount * line.ioi_ms * line.staccato)
 
 
-@line_rule(Scope.VOICES, future="1 event", needs=("marks",))
+@line_rule(Scope.VOICES, future="1 event", needs=("marks",), piano=True)
 def score_legato(line: Line, k: float) -> Change:
     """Slurred notes overlap, as under a pianist's fingers."""
     if k <= 1:

@@ -5,12 +5,15 @@ from collections.abc import Mapping
 from . import (
     accents,
     articulation,
+    attention,
     charge,
     contour,
     duration,
+    ensemble,
     intonation,
     noise,
     phrasing,
+    piano,
     punctuation,
     swing,
 )
@@ -27,6 +30,9 @@ FAMILIES = (
     accents,
     intonation,
     noise,
+    attention,
+    piano,
+    ensemble,
 )
 
 RULES: Mapping[str, Rule] = {

@@ -8,10 +8,10 @@ from ..score.arrays import Floats
 from .line import Change, Line, is_leap
 from .rule import Scope, line_rule
 
-Pitches = TypeVar("Pitches", float, Floats)
+Amount = TypeVar("Amount", float, Floats)  # of one live note, or of all the notes of a score
 
 
-def high_loud_db(over_mean: Pitches) -> Pitches:
+def high_loud_db(over_mean: Amount) -> Amount:
     return over_mean / 4  # 3 dB an octave
 
 

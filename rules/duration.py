@@ -21,15 +21,15 @@ def is_short_of_two_to_one(line: Line) -> Bools:
     return found
 
 
-def duration_contrast_shortness(line: Line) -> Floats:
+def in_two_to_one(line: Line) -> Bools:
     short = is_short_of_two_to_one(line)
-    return np.where(short | line.next_is(short), 0, shortness(line))
+    return short | line.next_is(short)
 
 
 @line_rule(Scope.BOTH, future="2 events")
 def duration_contrast(line: Line, k: float) -> Change:
     """Short notes are shorter and softer still."""
-    amount = k * duration_contrast_shortness(line)
+    amount = k * shortness(line) * ~in_two_to_one(line)
     return Change(ioi_ms=1.5 * amount, level_db=0.075 * amount)
 
 

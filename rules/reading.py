@@ -9,13 +9,15 @@ from ..score.analysis import SECTION, Analysis
 from ..score.arrays import Bools, Floats, Ints, last_at_or_before, take_rows
 from ..score.marks import Mark
 from ..score.score import Score
-from .instruments import Instruments
+from .instruments import Family, Instruments
 from .line import PHRASE_LEVELS, REST, Line
 from .sync import Sync, lengths_ms, timing_line
 
 # Sequencers and notation programs end notes a little early. A gap counts as a rest only from:
 SHORTEST_REST_Q, SHORTEST_REST_SHARE = 0.2, 0.15  # the share is of the note before it
 SHORTEST_NOTE_Q = 1 / 16
+SUNG_RANGE = (36, 84)
+QUICKEST_SUNG_S = 0.28  # the median time between a hymn's onsets is longer
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +35,35 @@ class Reading:
     def pitched(self) -> Bools:
         """The notes whose pitches are music: neither drums nor keyswitches."""
         return ~self.score.is_drum & ~self.instruments.is_keyswitch
+
+    @cached_property
+    def is_piano(self) -> Bools:
+        return self.instruments.among(Family.PIANO)
+
+    @cached_property
+    def is_hymn(self) -> bool:
+        """Three or four singable voices, moving mostly together and without hurry."""
+        pitch, size = self.score.notes.pitch, self.score.onsets.size
+        return bool(
+            len(size) >= 8
+            and not self.score.is_drum.any()
+            and SUNG_RANGE[0] <= pitch.min() <= pitch.max() <= SUNG_RANGE[1]
+            and size[(size == 3) | (size == 4)].sum() >= 0.7 * len(pitch)
+            and np.mean(size > 4) < 0.05
+            and np.median(self.span_s) >= QUICKEST_SUNG_S
+        )
+
+    @cached_property
+    def gap_s(self) -> Floats:
+        """The written silence between each note and the next in its voice; infinite at the end."""
+        score, following = self.score, self.analysis.voices.next_note
+        gap_s = score.onset_s[following] - score.onset_s - score.duration_s
+        return np.where(following >= 0, gap_s, np.inf)
+
+    @cached_property
+    def is_echo(self) -> Bools:
+        """In a passage heard for the second time, or the fourth: the third is like the first."""
+        return (self.analysis.repeats.times_heard % 2 == 1) & self.pitched
 
     @property
     def voices(self) -> Line:
@@ -91,6 +122,16 @@ class Reading:
         harmony = self.analysis.harmony
         chord = (3 * harmony.chord_root + harmony.chord_quality)[self.score.onsets.first_note]
         return np.not_equal(np.diff(chord, prepend=-9), 0)
+
+    def by_onset(self, values: Floats | Bools) -> Floats:
+        """The mean over each onset's pitched notes, or 0 where it has none."""
+        of_note = self.score.onsets.of_note
+        count = np.maximum(np.bincount(of_note, self.pitched), 1)
+        return np.bincount(of_note, values * self.pitched) / count
+
+    def centred(self, values: Floats) -> Floats:
+        """Less their mean over the pitched notes."""
+        return values - float(values[self.pitched].mean())
 
     def marked(self, mark: Mark) -> Bools:
         marks = self.score.marks

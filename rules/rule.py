@@ -28,6 +28,7 @@ class Traits(TypedDict, total=False):
     needs: tuple[Need, ...]
     live: bool
     drums: bool
+    piano: bool
     keeps_beat: bool
 
 
@@ -40,6 +41,7 @@ class Rule:
     needs: tuple[Need, ...] = ()  # without these it does nothing
     live: bool = False  # it has a form that needs no future, for a keyboard
     drums: bool = False  # it reads no pitches, so drums may have it too
+    piano: bool = False  # it is a pianist's habit, which other instruments do not get
     keeps_beat: bool = False  # it moves notes only within their beat
 
 

@@ -1,0 +1,87 @@
+"""What singers, string and wind players and a rhythm section do, and a pianist cannot."""
+
+import numpy as np
+
+from ..score.analysis import PHRASE, SECTION, SUBPHRASE
+from ..score.arrays import Floats
+from ..score.deviations import Deviations
+from .instruments import SUSTAINING, Family
+from .line import on_pulse
+from .reading import Reading
+from .rule import score_rule
+
+BREATH_S, LONGEST_BREATH_SHARE = 0.16, 0.3  # the share is of the note that gives way to it
+
+
+@score_rule(future="none")
+def ensemble_balance(reading: Reading) -> Deviations:
+    """In an ensemble the melody stands out, the bass supports it and inner parts give way."""
+    if reading.is_piano.all() and not reading.is_hymn:
+        return Deviations()
+    roles = reading.analysis.voices
+    level_db = np.where(roles.is_melody, 2.5, np.where(roles.is_bass, 0, -1.5))
+    return Deviations(level_db=reading.centred(level_db))
+
+
+@score_rule(future="the note's own length")
+def swell(reading: Reading) -> Deviations:
+    """Long notes swell and fade, on instruments that sustain."""
+    sustains = reading.instruments.among(*SUSTAINING)
+    if not sustains.any():
+        return Deviations()
+    depth_db = np.interp(reading.score.duration_s, (0.2, 0.8, 2.5), (0, 2, 4.5))
+    closing = _line_ends(reading)[reading.release_onset]
+    return Deviations(swell_db=depth_db * (1 + 0.5 * closing) * sustains)
+
+
+@score_rule(future="1 event")
+def sustained_legato(reading: Reading) -> Deviations:
+    """Instruments that sustain close the small gaps that notation programs leave between notes."""
+    sustains = reading.instruments.among(*SUSTAINING)
+    if not sustains.any():
+        return Deviations()
+    share = reading.gap_s / np.maximum(reading.score.duration_s, 1e-3)
+    pitch = reading.score.notes.pitch
+    moves = pitch[reading.analysis.voices.next_note] != pitch
+    return Deviations(
+        length=np.log1p(np.where(sustains & moves & (share > 0) & (share < 0.12), share, 0))
+    )
+
+
+@score_rule(future="1 onset", needs=("phrases",))
+def breath(reading: Reading) -> Deviations:
+    """Singers and players take time at the end of a line, and a choir breathes there."""
+    if not reading.is_hymn and not reading.instruments.among(*SUSTAINING).any():
+        return Deviations()
+    ends = _line_ends(reading)
+    ends[-1] = 0
+    taken_s = ends * BREATH_S * (2 if reading.is_hymn else 0.5)
+    stretch = np.minimum(taken_s / reading.span_s, 0.5)
+    if not reading.is_hymn:  # in other textures the lines overlap, and rests are written
+        return Deviations(stretch=stretch)
+    silent = np.minimum(BREATH_S / np.maximum(reading.score.duration_s, 1e-3), LONGEST_BREATH_SHARE)
+    breathes = ~reading.instruments.among(Family.SOLO_STRINGS) & (reading.gap_s < BREATH_S)
+    return Deviations(
+        stretch=stretch, length=np.log1p(-silent * ends[reading.release_onset] * breathes)
+    )
+
+
+def _line_ends(reading: Reading) -> Floats:
+    """From 0 to 1 for each onset. A breath is taken or not, so fair confidence counts in full."""
+    ends = reading.phrase_marks[1]
+    sure = np.interp(ends[:, PHRASE - SECTION], (0.2, 0.4), (0, 1))
+    held = reading.span_s >= 1.5 * np.median(reading.span_s)
+    return np.maximum(sure, held & (ends[:, SUBPHRASE - SECTION] > 0.2))
+
+
+@score_rule(future="none", needs=("metre",), drums=True)
+def groove(reading: Reading) -> Deviations:
+    """A drummer leans on the beats and lightens the strokes between them; the band follows."""
+    score = reading.score
+    if not score.is_drum.any():
+        return Deviations()
+    places = score.meters.locate(score.onsets.at_q)
+    pulses = (places.bar_q, places.beat_q, 0.5)
+    level_db = np.select([on_pulse(places.in_bar_q, q) for q in pulses], (1.5, 0.75, -1.5), -2.5)
+    share = np.where(score.is_drum, 1, np.where(reading.analysis.voices.is_melody, 0, 0.5))
+    return Deviations(level_db=level_db[score.onsets.of_note] * share)
