@@ -1,0 +1,1 @@
+"""The experiments of Griffith, and of Tillmann and Bharucha, run again."""
