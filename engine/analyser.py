@@ -13,6 +13,7 @@ from ..models.listening.pitched import carry_to_drums, links_among_all, without_
 from ..models.listening.repeats import find_repeats
 from ..models.listening.replay import listen_through
 from ..models.listening.voices import find_voices
+from ..models.listening.whole_piece import hear_whole_piece
 from ..score.analysis import Analysis, Harmony, Repeats, Voices
 from ..score.arrays import Bools
 from ..score.corrections import Corrections
@@ -50,13 +51,18 @@ def analyse(
 
 def hear_harmony(score: Score, listener: str, corrections: Corrections = UNCORRECTED) -> Harmony:
     """Key and chord alone. Only the default listener looks ahead."""
-    return overrule_harmony(listen_through(make_listener(listener), score), score, corrections)
+    if listener == "default" and not score.is_drum.all():
+        heard = hear_whole_piece(without_drums(score), is_on_grid(score))
+        harmony = carry_to_drums(heard, score.is_drum)
+    else:
+        harmony = listen_through(make_listener(listener), score)
+    return overrule_harmony(harmony, score, corrections)
 
 
 def _by_default(score: Score, corrections: Corrections) -> Analysis:
     pitched, is_drum = without_drums(score), score.is_drum
     on_grid = is_on_grid(score)
-    harmony = listen_through(make_listener("default"), pitched)
+    harmony = hear_whole_piece(pitched, on_grid)
     voices = find_voices(pitched)
     repeats = find_repeats(pitched, voices.is_melody)
     heard_ends = find_phrase_ends(pitched, harmony, voices, repeats, on_grid)

@@ -49,7 +49,7 @@ class Choice(NamedTuple):
 
 
 LISTENERS = {
-    "default": Choice("A trained net: the most accurate", ".profile", "ProfileTracker"),
+    "default": Choice("A trained net: the most accurate", ".default", "DefaultListener"),
     "profile": Choice("Correlation with key profiles", ".profile", "ProfileTracker"),
     "griffith": Choice(
         "Griffith's tracking memory and ART2 categories", "..griffith.listener", "GriffithListener"
@@ -60,9 +60,13 @@ LISTENERS = {
 }
 
 
-def make_listener(name: str = "default") -> Listener:
+def check_listener(name: str) -> None:
     if name not in LISTENERS:
         raise Refusal(f"no listener is called {name!r}; choose from {', '.join(LISTENERS)}")
+
+
+def make_listener(name: str = "default") -> Listener:
+    check_listener(name)
     choice = LISTENERS[name]
     listener: Listener = getattr(import_module(choice.module, __package__), choice.maker)()
     return listener

@@ -3,9 +3,11 @@
 Spelling is done on the line of fifths, where C is 0, G is 1, F is -1 and F♯ is 6.
 """
 
+import re
 from typing import Literal
 
 from ...score.analysis import DIMINISHED, MAJOR, MINOR
+from ...score.errors import Refusal
 
 DegreeSystem = Literal["numbers", "movable do", "fixed do"]
 DEGREE_SYSTEMS: tuple[DegreeSystem, ...] = ("numbers", "movable do", "fixed do")
@@ -28,6 +30,17 @@ FLATTEST_IN_SCALE = (-1, -4)
 def key_name(key: int) -> str:
     """Such as "E♭ major"."""
     return f"{tonic_name(key)} {'minor' if key >= 12 else 'major'}"
+
+
+def parse_key(name: str) -> int:
+    """From such as "E♭ major", "Eb", "f# minor" or "F#m"."""
+    found = re.fullmatch(r"\s*([A-Ga-g])([#♯b♭]?)\s*((?i:major|maj|minor|min)|m|)\s*", name)
+    if not found:
+        raise Refusal(f'{name!r} is not a key; write one such as "Eb major" or "F# minor"')
+    letter, accidental, mode = found.groups()
+    sharps = (accidental in ("#", "♯")) - (accidental in ("b", "♭"))
+    tonic = (7 * (LETTERS.index(letter.upper()) - 1) + sharps) % 12
+    return tonic + 12 * (mode.lower() in ("m", "min", "minor"))
 
 
 def tonic_name(key: int) -> str:

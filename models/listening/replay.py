@@ -1,22 +1,24 @@
 """A file played to the live listeners, one message at a time, as a keyboard would."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from ...score.analysis import Harmony, Voices
+from ...score.analysis import Harmony, Repeats, Voices
+from ...score.arrays import Bools, Floats, Ints
 from ...score.events import PEDAL_DOWN, SUSTAIN
 from ...score.score import Score
-from .listener import KEYS, Listener
+from .default import DefaultListener
+from .listener import KEYS, Listener, make_listener
+from .live_frames import PEDAL, RELEASE, STRIKE
 from .live_voices import VoiceTracker
 from .pitched import carry_to_drums
+from .repeats import RepeatFinder
 from .voices import next_in_voice
 
-RELEASE, PEDAL, STRIKE = range(3)
 
-
-def messages(score: Score) -> Iterator[tuple[float, int, int]]:
-    """(time, kind, note) in order and without drums. A pedal has 1 for down in place of a note."""
+def message_columns(score: Score) -> tuple[Floats, Ints, Ints]:
+    """Time, kind and note, in order and without drums. A pedal has 1 for down in place of a note."""
     notes = np.flatnonzero(~score.is_drum)
     pedals = score.events.is_control(SUSTAIN)
     strike_s = score.onset_s[notes].round(6)
@@ -29,10 +31,37 @@ def messages(score: Score) -> Iterator[tuple[float, int, int]]:
     turn = kind.copy()
     turn[: len(notes)][release_s <= strike_s] = STRIKE + 1  # a note of no length starts first
     order = np.lexsort((turn, time_s))
-    return zip(time_s[order].tolist(), kind[order].tolist(), subject[order].tolist(), strict=True)
+    return time_s[order], kind[order], subject[order]
 
 
-def listen_through(listener: Listener, score: Score) -> Harmony:
+def messages(score: Score) -> Iterator[tuple[float, int, int]]:
+    time_s, kind, subject = message_columns(score)
+    return zip(time_s.tolist(), kind.tolist(), subject.tolist(), strict=True)
+
+
+def hear_live(score: Score, listener: str) -> tuple[Harmony, Voices, Repeats, Bools]:
+    """All that is known of each note as it is struck; last, whether it seems to end a phrase."""
+    default, endings = DefaultListener(), []
+    harmony = listen_through(default, score, lambda: endings.append(default.ends_phrase))
+    if listener != "default":
+        harmony = listen_through(make_listener(listener), score)
+    ends_phrase = np.zeros(len(score.notes), np.bool_)
+    ends_phrase[~score.is_drum] = endings
+
+    voices, finder = track_voices(score), RepeatFinder()
+    melody = zip(
+        score.onset_s[voices.is_melody].tolist(),
+        score.notes.pitch[voices.is_melody].tolist(),
+        strict=True,
+    )
+    times_heard = np.array([0] + [finder.note_on(*note).times_heard for note in melody])
+    repeats = Repeats(np.full(len(score.notes), -1), times_heard[np.cumsum(voices.is_melody)])
+    return harmony, voices, repeats, ends_phrase
+
+
+def listen_through(
+    listener: Listener, score: Score, after_note: Callable[[], None] = lambda: None
+) -> Harmony:
     """Each note's answer, from what came before it alone."""
     count = int(np.count_nonzero(~score.is_drum))
     key, root, quality = np.zeros((3, count), np.int64)
@@ -44,6 +73,7 @@ def listen_through(listener: Listener, score: Score) -> Harmony:
             heard = listener.note_on(time_s, pitch[subject], velocity[subject])
             key[i], confidence[i], probabilities[i], root[i], quality[i] = heard
             i += 1
+            after_note()
         elif kind == RELEASE:
             listener.note_off(time_s, pitch[subject])
         else:

@@ -1,0 +1,34 @@
+"""The default listener with a whole file at hand, when it hears what comes next as well."""
+
+import numpy as np
+
+from ...score.analysis import Harmony
+from ...score.arrays import take_rows
+from ...score.score import Score
+from ..weights import load_weights
+from .listener import KEYS
+from .memory_net import MemoryNet, softmax
+from .outputs import MODES, QUALITIES, ROOT
+from .piece_frames import PieceFrames
+from .steady import steady_path
+
+# In the sum over onsets of the probability of being right:
+KEY_CHANGE_COST, CHORD_CHANGE_COST = 3.0, 0.15
+
+
+def hear_whole_piece(score: Score, on_grid: bool) -> Harmony:
+    """For a score with notes and without drums."""
+    weights = load_weights("listener_whole")
+    outputs = MemoryNet(weights).over_piece(PieceFrames(score, on_grid), len(score.onsets))
+    onsets = np.arange(len(outputs))
+
+    key_logits = outputs[..., MODES].transpose(0, 2, 1).reshape(-1, KEYS)
+    probabilities = softmax(key_logits / np.float32(weights["temperature"]))
+    key = steady_path(probabilities, KEY_CHANGE_COST)
+    root = steady_path(softmax(outputs[..., ROOT]), CHORD_CHANGE_COST)
+    # One quality for as long as a root lasts would miss a turn from major to minor.
+    quality = steady_path(softmax(outputs[onsets, root, QUALITIES]), CHORD_CHANGE_COST)
+    harmony = Harmony(
+        key, probabilities[onsets, key].astype(np.float64), probabilities, root, quality
+    )
+    return take_rows(harmony, score.onsets.of_note)

@@ -1,0 +1,1 @@
+"""Fits the default listener: its live, whole-file and phrase nets."""
