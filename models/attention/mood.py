@@ -74,9 +74,7 @@ def attend(
 
     A `live` row uses only the notes up to itself. Otherwise saliency knows the note's length too.
     """
-    rows, notes = pitched_notes(score, voices)
-    if repeats is not None:
-        notes["returning"] = ((repeats.times_heard > 0) & voices.is_melody)[rows]
+    rows, notes = pitched_notes(score, voices, repeats)
     Mood().hear(notes)
 
     count = len(score.notes)

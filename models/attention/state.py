@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...score.analysis import Voices
+from ...score.analysis import Repeats, Voices
 from ...score.arrays import Ints
 from ...score.score import Score
 
@@ -48,11 +48,15 @@ STEPS = 2 * REACH + 1
 LEAP, CHOICES = STEPS, STEPS + 1
 
 
-def pitched_notes(score: Score, voices: Voices) -> tuple[Ints, Records]:
+def pitched_notes(
+    score: Score, voices: Voices, repeats: Repeats | None = None
+) -> tuple[Ints, Records]:
     """Which notes are not drums, and their records as a live listener would start them."""
     rows = np.flatnonzero(~score.is_drum)
     notes = np.zeros(len(rows), NOTE)
     notes["time_s"], notes["pitch"] = score.onset_s[rows], score.notes.pitch[rows]
     notes["velocity"], notes["voice"] = score.notes.velocity[rows], voices.voice[rows] % VOICES
     notes["duration_s"] = -1
+    if repeats is not None:
+        notes["returning"] = ((repeats.times_heard > 0) & voices.is_melody)[rows]
     return rows, notes

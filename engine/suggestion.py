@@ -1,0 +1,32 @@
+"""A style that may suit a piece, from how attention behaves while hearing it."""
+
+from typing import NamedTuple
+
+from ..models.attention.kinds import KINDS, judge_kind
+from ..score.analysis import Analysis
+from ..score.score import Score
+
+SURE = 0.6  # the share of the votes that one kind must win
+FEWEST_NOTES = 24
+
+
+class Suggestion(NamedTuple):
+    style: str
+    reason: str
+
+
+SUGGESTIONS = {
+    "song": Suggestion("pianist", "This sounds like a song."),
+    "chorale": Suggestion("baroque", "This sounds like a chorale."),
+    "baroque": Suggestion("baroque", "This sounds like baroque music."),
+    "classical": Suggestion("pianist", "This sounds like classical music."),
+    "romantic": Suggestion("romantic", "This sounds like romantic music."),
+}
+
+
+def suggest_style(score: Score, analysis: Analysis) -> Suggestion | None:
+    """None when unsure, and for what is unlike all five kinds: drums, or playing in free time."""
+    if len(score.notes) < FEWEST_NOTES or score.is_drum.any() or not analysis.on_grid:
+        return None
+    votes = judge_kind(score)
+    return SUGGESTIONS[KINDS[votes.argmax()]] if votes.max() >= SURE else None
