@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from ..models import padova
 from ..models.pianist import net as pianist
 from ..rules.apply import apply_rules
 from ..rules.catalogue import RULES
@@ -19,11 +18,21 @@ from ..score.score import Score
 from .analyser import analyse, hear_harmony
 from .controls import RANGES, TYPICAL_K, Controls
 from .documents import check_names
+from .hybrid import play_padova
 from .leeway import find_leeway
 from .mixer import mix
 from .plan import Plan, Share
 from .setups import Setup
-from .styles import DEFAULT_STYLE, MOODS, NETS, RULES_STYLE, Style, built_in_style, load_style
+from .styles import (
+    DEFAULT_STYLE,
+    LEARNED,
+    MOODS,
+    NETS,
+    RULES_STYLE,
+    Style,
+    built_in_style,
+    load_style,
+)
 from .weighting import measure_balance_ends
 
 NO_CORRECTIONS = Corrections()
@@ -105,6 +114,11 @@ def prepare(
         find_leeway(score, analysis.voices),
         balance_ends={},
     )
+    if style.learned:
+        from .personal import play_learned  # few styles need it, and every start would wait
+
+        learned = Share(LEARNED, True, decisions.weigh(LEARNED, True, play_learned(plan)))
+        plan = replace(plan, shares=(*plan.shares, learned))
     if _is_balanced(style, only_for):
         plan = replace(plan, balance_ends=measure_balance_ends(plan))
     return plan
@@ -118,7 +132,7 @@ def _rules_heard(style: Style, controls: Controls | None) -> list[str]:
     """In the catalogue's order, so that sums are the same however the plan was prepared."""
     if controls is None:
         return list(RULES)
-    check_names("rule", controls.weights, [*RULES, *NETS])
+    check_names("rule", controls.weights, [*RULES, *NETS, LEARNED])
     palettes = [style.rules, controls.weights]
     if _is_balanced(style, controls):
         palettes.append(built_in_style(RULES_STYLE).rules)
@@ -139,7 +153,7 @@ def _net_shares(
     if style.net == "pianist":
         yield Share(style.net, True, pianist.play(score, analysis, rule_outputs, seed))
     elif style.net == "padova":
-        by_k = padova.play(score, analysis)
+        by_k = play_padova(score, analysis)
         knots = [0.0, *sorted(by_k), RANGES["k"][1] + 1]
         for below, k, above in zip(knots, knots[1:], knots[2:], strict=False):
             yield Share(style.net, True, by_k[k], (below, k, above))

@@ -15,6 +15,7 @@ from .home import home
 DEFAULT_STYLE = "pianist"
 RULES_STYLE = "rules"  # the far end of the balance control
 NETS = ("pianist", "padova")
+LEARNED = "learned"  # the share that a learned style adds
 # The corners of the mood pad, as (activity, valence).
 MOODS = {"happy": (1, 1), "tender": (-1, 1), "sad": (-1, -1), "angry": (1, -1)}
 LEVEL_RANGE_DB = (-20.0, 20.0)
@@ -97,4 +98,8 @@ def style_from_table(name: str, table: Mapping[str, Any]) -> Style:
     check_range("level_db", style.level_db, LEVEL_RANGE_DB)
     for rule, weight in style.rules.items():
         check_range(rule, weight, WEIGHT_RANGE)
+    if style.learned:
+        from .learned import read_learned
+
+        read_learned(style.learned)
     return style

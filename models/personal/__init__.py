@@ -1,0 +1,1 @@
+"""Learning one player's style from a recording of a score."""
