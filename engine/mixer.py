@@ -59,7 +59,7 @@ def mix(plan: Plan, controls: Controls) -> Performance:
 
 
 def soft_limit(values: Floats, room_below: Weight, room_above: Weight) -> Floats:
-    """Small values as they are; large ones bent so that they near their limit and keep their order."""
+    """Small values as they are; large ones bent to near their limit and keep their order."""
     room = np.where(values < 0, room_below, room_above)
     limited = values.astype(np.float64)
     large = np.flatnonzero(np.abs(values) > STRAIGHT_SHARE * room)

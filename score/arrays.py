@@ -26,7 +26,9 @@ def fast_kernel(function: Function) -> Function:
     """A `kernel` whose sums may be reordered, so that they vectorise. It must meet no NaN."""
     import numba
 
-    return cast(Function, numba.njit(cache=True, nogil=True, fastmath=True)(function))
+    return cast(
+        Function, numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")(function)
+    )
 
 
 def take_rows(table: Table, rows: Ints | Bools | slice) -> Table:
@@ -35,6 +37,13 @@ def take_rows(table: Table, rows: Ints | Bools | slice) -> Table:
     columns = {field.name: getattr(table, field.name) for field in fields(anything)}
     chosen = {name: c[rows] for name, c in columns.items() if isinstance(c, np.ndarray)}
     return cast(Table, replace(anything, **chosen))
+
+
+def join_rows(*tables: Table) -> Table:
+    """The rows of several dataclasses of one kind, whose fields are all columns."""
+    first: Any = tables[0]
+    columns = (np.concatenate([getattr(t, field.name) for t in tables]) for field in fields(first))
+    return cast(Table, type(first)(*columns))
 
 
 def last_at_or_before(marks: Floats | Ints, positions: Floats | Ints | float) -> Ints:

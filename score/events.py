@@ -1,13 +1,13 @@
-"""Everything in a file that is neither a note nor a tempo: controllers, sysex, text and the rest."""
+"""All in a file that is neither a note nor a tempo: controllers, sysex, text and the rest."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .arrays import Bools, Floats, Ints, take_rows
+from .arrays import Bools, Floats, Ints, join_rows, take_rows
 
 # Status bytes
 NOTE_OFF, NOTE_ON, KEY_PRESSURE, CONTROL = 0x80, 0x90, 0xA0, 0xB0
@@ -71,10 +71,7 @@ class Events:
         return cls(at_q, full[0], full[1], full[2], full[3], full[4], np.empty(len(at_q), object))
 
     def merged(self, *others: Self) -> Self:
-        tables = (self, *others)
-        joined = type(self)(
-            *(np.concatenate([getattr(t, f.name) for t in tables]) for f in fields(self))
-        )
+        joined = join_rows(self, *others)
         return take_rows(joined, np.lexsort((joined.order, joined.at_q)))
 
     @property

@@ -64,7 +64,7 @@ def find_drums(notes: Notes, events: Events) -> Bools:
 
 
 def rhythm_switch(sysex: bytes) -> tuple[int, bool] | None:
-    """The channel that a GS "use for rhythm part" or an XG "part mode" message sets, and to what."""
+    """The channel that a GS "use for rhythm part" or XG "part mode" message sets, and how."""
     match tuple(sysex[:8]):
         case (0x41, _, 0x42, 0x12, 0x40, block, 0x15, kit) if block >> 4 == 1:
             part = block & 0x0F  # GS counts channel 10 first, then 1 to 9, then 11 to 16

@@ -48,7 +48,7 @@ class Score:
 
     @cached_property
     def tempo_steps(self) -> tuple[Floats, Floats, Ints]:
-        """Wherever rubato may set a tempo: the position, the written quarter, the onset in force."""
+        """Where rubato may set a tempo: the position, the written quarter, the onset in force."""
         at_q = np.union1d(self.tempo.at_q, self.onsets.at_q)
         return at_q, self.tempo.quarter_s_at(at_q), last_at_or_before(self.onsets.at_q, at_q)
 

@@ -9,7 +9,7 @@ GOOD_FORMS = [name for name, facts in EXPECTED.items() if "refuse" not in facts]
 
 
 def timed_messages(path):
-    """(seconds, message) for all that a MIDI file holds but tempi and track ends, as mido reads it."""
+    """(seconds, message) for all in a MIDI file but tempi and track ends, as mido reads it."""
     now, found = 0.0, []
     for message in mido.MidiFile(path):
         now += message.time
