@@ -1,0 +1,1 @@
+"""The Qt window: `model` holds the state, and the rest shows it."""

@@ -1,0 +1,112 @@
+"""Cards that float over the roll with news, trouble and work in progress, only when there is any."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtWidgets import QFrame, QProgressBar
+
+from ...engine.realtime.commands import Learn
+from .model.desk import Desk
+from .steerable import spoken
+from .widgets.layout import button, label, row
+
+PASSING_MS = 9000
+WIDEST_TEXT = 540
+TICK_MS = 100
+PATIENCE_TICKS, LONG_TICKS = 4, 25  # shorter work is not worth a word; longer needs a reason
+FIRST_RUN = " (the first run compiles Agogic for this computer, and takes longer)"
+
+
+class NoticeCard(QFrame):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self.setProperty("role", "card")
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self._sign, self.text = label("⚠", 1.2, role="alarm"), label()
+        self.text.setWordWrap(True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.accept, self.dismiss = (
+            button("", self._accept),
+            button("Dismiss", desk.notices.dismiss),
+        )
+        layout = row(self._sign, self.text, self.accept, self.dismiss, margins=(14, 5))
+        self.setLayout(layout)
+        self._expiry = QTimer(self, singleShot=True, interval=PASSING_MS)
+        self._expiry.timeout.connect(desk.notices.dismiss)
+        desk.notices.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        notice = self._desk.notices.top
+        self._expiry.stop()
+        if notice is None:
+            self.hide()
+            return
+        self.text.setText(notice.text)
+        self.text.setFixedWidth(
+            min(self.fontMetrics().horizontalAdvance(notice.text) + 4, WIDEST_TEXT)
+        )
+        self._sign.setVisible(notice.is_trouble)
+        self.accept.setVisible(notice.offer is not None)
+        self.accept.setText(notice.offer.text if notice.offer else "")
+        if not notice.is_trouble:
+            self._expiry.start()
+        self.show()
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, notice.text))
+
+    def _accept(self) -> None:
+        notice = self._desk.notices.top
+        self._desk.notices.dismiss()
+        if notice and notice.offer:
+            notice.offer.accept()
+
+
+class ProgressCard(QFrame):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self.setProperty("role", "card")
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.text, self.cancel = label(), button("Cancel", self._cancel)
+        self._bar = QProgressBar(textVisible=False, accessibleName="Progress")
+        self._bar.setFixedWidth(140)
+        self.setLayout(row(self.text, 8, self._bar, self.cancel, margins=(14, 5)))
+        self.hide()
+        self._ticks = 0
+        self._clock = QTimer(self, interval=TICK_MS)
+        self._clock.timeout.connect(self._tick)
+        for signal in (desk.tasks.changed, desk.document.loader.changed, desk.player.heard):
+            signal.connect(self._wake)
+
+    def _wake(self) -> None:
+        desk = self._desk
+        is_busy = desk.tasks.jobs or desk.document.loader.jobs or desk.player.snapshot.learning
+        if is_busy and not self._clock.isActive():
+            self._ticks = 0
+            self._clock.start()
+
+    def _tick(self) -> None:
+        desk, self._ticks = self._desk, self._ticks + 1
+        learning = desk.player.snapshot.learning
+        job = next(iter(desk.tasks.jobs + desk.document.loader.jobs), None)
+        if learning:
+            self.text.setText(f"Move the knob, wheel or pedal that should steer {spoken(learning)}")
+        elif job is not None:
+            is_first_run = desk.document.plan is None and self._ticks > LONG_TICKS
+            self.text.setText(job.title + "…" + FIRST_RUN * is_first_run)
+        else:
+            self._clock.stop()
+            self.hide()
+            return
+        fraction = job.fraction if job and not learning else None
+        self._bar.setMaximum(0 if fraction is None else 1000)
+        self._bar.setValue(round(1000 * (fraction or 0.0)))
+        self._bar.setVisible(not learning)
+        self.cancel.setVisible(bool(learning or desk.tasks.jobs))
+        self.setVisible(self._ticks >= PATIENCE_TICKS)
+
+    def _cancel(self) -> None:
+        if self._desk.player.snapshot.learning:
+            self._desk.player.engine.send(Learn(None))
+        else:
+            self._desk.tasks.cancel()

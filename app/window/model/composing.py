@@ -1,0 +1,68 @@
+"""New music from the improviser and the harmoniser. It is saved, and then opened like any piece."""
+
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+from secrets import randbelow
+
+from ....engine.harmonising import Harmonised, harmonise
+from ....engine.home import home
+from ....engine.improvising import improvise
+from ....engine.live.phrase import last_phrase
+from ....score.errors import Refusal
+from ....score.files import save
+from ....score.performance import Performance
+from ....score.score import Score
+from .document import Document
+from .player import Player
+from .worker import Progress, Worker
+
+
+class Composer:
+    def __init__(self, document: Document, player: Player, tasks: Worker) -> None:
+        self._document, self._player, self._tasks = document, player, tasks
+        self.harmonised: dict[Path, Harmonised] = {}  # the latest, by its file
+        self._improvised: dict[Path, Score] = {}  # the latest's theme, by its file
+
+    def improvise(self, bars: int, entropy: float, *, on_played: bool) -> None:
+        """Asked again, it goes back to the theme and not to its own improvisation."""
+        notes = self._player.snapshot.live_notes
+        theme = last_phrase(notes) if on_played else self._theme()
+
+        def work(progress: Progress) -> Path:
+            made = improvise(theme, bars, entropy, randbelow(2**31), progress=progress)
+            return _keep(made, "Improvisation")
+
+        def done(path: Path) -> None:
+            self._improvised = {path: theme}
+            self._document.open(path, then=self._player.play)
+
+        self._tasks.run("Improvising", work, done)
+
+    def harmonise(self, voice: str, then: Callable[[], object]) -> None:
+        score = self._score()
+
+        def work(progress: Progress) -> dict[Path, Harmonised]:
+            harmonised = harmonise(score, voice, progress)
+            return {_keep(harmonised.score, f"{name} with {voice}"): harmonised}
+
+        def done(made: dict[Path, Harmonised]) -> None:
+            self.harmonised = made
+            self._document.open(next(iter(made)), then)
+
+        name = self._document.setup.file.stem
+        self._tasks.run(f"Writing the {voice}", work, done)
+
+    def _theme(self) -> Score:
+        return self._improvised.get(self._document.setup.file) or self._score()
+
+    def _score(self) -> Score:
+        if self._document.plan is None:
+            raise Refusal("Open a piece first.")
+        return self._document.plan.score
+
+
+def _keep(score: Score, name: str) -> Path:
+    path = home() / "compositions" / f"{datetime.now():%Y-%m-%d %H.%M.%S.%f}" / f"{name}.mid"
+    save(Performance.as_written(score), path)
+    return path

@@ -1,0 +1,59 @@
+"""What the window has to tell the user, in plain words."""
+
+import traceback
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from ....score.errors import Refusal
+
+
+class Offer(NamedTuple):
+    text: str
+    accept: Callable[[], object]
+
+
+class Notice(NamedTuple):
+    text: str
+    is_trouble: bool = False
+    offer: Offer | None = None
+
+
+class Notices(QObject):
+    """Trouble stays until it is dismissed; newer notices only cover it."""
+
+    changed = Signal()
+    MOST = 8
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._stack: list[Notice] = []
+
+    @property
+    def top(self) -> Notice | None:
+        return self._stack[-1] if self._stack else None
+
+    def say(self, text: str, offer: Offer | None = None) -> None:
+        self._post(Notice(text, offer=offer))
+
+    def warn(self, text: str, offer: Offer | None = None) -> None:
+        self._post(Notice(text, is_trouble=True, offer=offer))
+
+    def report(self, error: BaseException) -> None:
+        if isinstance(error, Refusal):
+            self.warn(str(error))
+        elif isinstance(error, MemoryError):
+            self.warn("There is not enough memory for that.")
+        else:
+            traceback.print_exception(error)
+            self.warn(f"Something went wrong in Agogic: {type(error).__name__}: {error}")
+
+    def dismiss(self) -> None:
+        del self._stack[-1:]
+        self.changed.emit()
+
+    def _post(self, notice: Notice) -> None:
+        kept = [each for each in self._stack if each.is_trouble and each.text != notice.text]
+        self._stack = [*kept, notice][-self.MOST :]
+        self.changed.emit()
