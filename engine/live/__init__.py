@@ -1,0 +1,1 @@
+"""The keyboard modes, with MIDI learn and the recording."""

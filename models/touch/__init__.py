@@ -1,0 +1,1 @@
+"""How hard a pianist would strike a note, judged from the past alone."""
