@@ -89,17 +89,15 @@ def prepare(
         attention=only_for is None or "attention" in needs,
     )
     # The nets learned from the default listener, so they read it whichever the rules are given.
-    if listener == "default":
-        analysis = for_nets
-        outputs = outputs_read = apply_rules(score, analysis, list({*heard, *read}), seed)
-    else:
+    analysis = for_nets
+    if listener != "default":
         analysis = replace(for_nets, harmony=hear_harmony(score, listener, corrections))
-        outputs = apply_rules(score, analysis, heard, seed)
-        outputs_read = apply_rules(score, for_nets, read, seed)
+    outputs = apply_rules(score, analysis, heard, seed, sync=style.sync, keep_bars=style.keep_bars)
+    outputs_read = apply_rules(score, for_nets, read, seed)
 
-    decisions = decide(score, analysis)
+    decisions = decide(score, analysis, style.overrule)
     asked = [
-        *_net_shares(style, score, for_nets, outputs_read, seed),
+        *_net_shares(decisions.net(style.net), score, for_nets, outputs_read, seed),
         *(Share(name, False, outputs[name]) for name in heard),
     ]
     plan = Plan(
@@ -142,18 +140,16 @@ def _rules_heard(style: Style, controls: Controls | None) -> list[str]:
 
 
 def _net_shares(
-    style: Style,
+    net: str | None,
     score: Score,
     analysis: Analysis,
     rule_outputs: Mapping[str, Deviations],
     seed: int | None,
 ) -> Iterator[Share]:
-    if not len(score.notes):
-        return
-    if style.net == "pianist":
-        yield Share(style.net, True, pianist.play(score, analysis, rule_outputs, seed))
-    elif style.net == "padova":
+    if net == "pianist":
+        yield Share(net, True, pianist.play(score, analysis, rule_outputs, seed))
+    elif net == "padova":
         by_k = play_padova(score, analysis)
         knots = [0.0, *sorted(by_k), RANGES["k"][1] + 1]
         for below, k, above in zip(knots, knots[1:], knots[2:], strict=False):
-            yield Share(style.net, True, by_k[k], (below, k, above))
+            yield Share(net, True, by_k[k], (below, k, above))

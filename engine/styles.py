@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from ..assets import STYLES
+from ..rules import Sync
 from ..score.errors import Refusal, naming
 from .controls import RANGES, WEIGHT_RANGE, check_range
 from .documents import check_names, expect, read_document, write_document
@@ -28,6 +29,10 @@ class Style:
     net: str | None = None
     tempo: float = 1.0  # speed, as a factor
     level_db: float = 0.0
+    dynamics: float = 1.0  # scales every change of level; 0 for instruments without touch
+    sync: Sync = "top"  # which of the notes that start together the timing rules follow
+    keep_bars: bool = False  # time that a rule takes is given back within the bar
+    overrule: tuple[str, ...] = ()  # decision rules that are not to fire
     rules: Mapping[str, float] = field(default_factory=dict)
     learned: Mapping[str, Any] = field(default_factory=dict)  # what `agogic learn` found
 
@@ -75,6 +80,7 @@ def style_table(style: Style) -> dict[str, Any]:
 
 def style_from_table(name: str, table: Mapping[str, Any]) -> Style:
     from ..rules.catalogue import RULES  # slow to import, and not needed for listing styles
+    from ..rules.decisions import OPTIONAL
 
     settings = [setting.name for setting in fields(Style)[1:]]
     if misplaced := [key for key in table if key in RULES]:
@@ -84,16 +90,24 @@ def style_from_table(name: str, table: Mapping[str, Any]) -> Style:
     if misplaced := [key for key in weights if key in settings]:
         raise Refusal(f"{misplaced[0]} is no rule, and belongs above the line that says [rules]")
     check_names("rule", weights, RULES)
+    overruled = expect("overrule", table.get("overrule", []), list)
     style = Style(
         name,
         about=expect("about", table.get("about", ""), str),
         net=expect("net", table["net"], str) if "net" in table else None,
         tempo=expect("tempo", table.get("tempo", 1.0), float),
         level_db=expect("level_db", table.get("level_db", 0.0), float),
+        dynamics=expect("dynamics", table.get("dynamics", 1.0), float),
+        sync=table.get("sync", "top"),
+        keep_bars=expect("keep_bars", table.get("keep_bars", False), bool),
+        overrule=tuple(expect("overrule", name, str) for name in overruled),
         rules={rule: expect(rule, weight, float) for rule, weight in weights.items()},
         learned=expect("learned", table.get("learned", {}), dict),
     )
     check_names("net", [] if style.net is None else [style.net], NETS)
+    check_names("sync", [expect("sync", style.sync, str)], get_args(Sync))
+    check_names("decision to overrule", style.overrule, OPTIONAL)
+    check_range("dynamics", style.dynamics, RANGES["dynamics"])
     check_range("tempo", style.tempo, RANGES["tempo"])
     check_range("level_db", style.level_db, LEVEL_RANGE_DB)
     for rule, weight in style.rules.items():

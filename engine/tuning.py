@@ -18,18 +18,31 @@ DEFAULT_RANGE_SEMITONES = 2
 def tuning_events(
     plan: Plan, weighting: Weighting, onset_q: Floats, release_q: Floats
 ) -> Iterator[Events]:
-    """For each channel that may bend: a bend just before each strike, and the centre at the end."""
+    """For each channel that may bend: a bend just before each strike, and the centre at the end.
+
+    A note that glides gets a further bend for each cent.
+    """
     if not plan.restraints.may_bend.any():
         return
     notes, cents = plan.score.notes, weighting.total("cents")
     bends = plan.restraints.may_bend & weighting.audible
-    for channel in np.unique(notes.channel[bends & (cents != 0)]):
+    glide = weighting.total("glide_cents")
+    for channel in np.unique(notes.channel[bends & ((cents != 0) | (glide != 0))]):
         own = np.flatnonzero(bends & (notes.channel == channel))
         own = own[np.argsort(onset_q[own], kind="stable")]
-        share = np.r_[cents[own], 0.0] / (100 * _range_semitones(plan.score.events, channel))
+        steps = 1 + np.abs(glide[own]).astype(np.int64)
+        note = np.repeat(own, steps)
+        along = (np.arange(len(note)) - np.repeat(np.cumsum(steps) - steps, steps)) / np.repeat(
+            steps, steps
+        )
+        until_q = np.minimum(release_q[own], np.r_[onset_q[own[1:]], np.inf])
+        at_q = onset_q[note] + along * np.repeat(until_q - onset_q[own], steps)
+        share = np.r_[cents[note] + along * glide[note], 0.0] / (
+            100 * _range_semitones(plan.score.events, channel)
+        )
         values = np.clip(np.rint(CENTRE * (1 + share)), 0, 2 * CENTRE - 1).astype(np.int64)
         moves = np.diff(values, prepend=-1) != 0
-        at_q, values = np.r_[onset_q[own], release_q[own].max()][moves], values[moves]
+        at_q, values = np.r_[at_q, release_q[own].max()][moves], values[moves]
         track = notes.track[own[0]]
         yield Events.channel_messages(at_q, track, BEND | channel, values & 0x7F, values >> 7)
 

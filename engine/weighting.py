@@ -22,6 +22,7 @@ AMOUNTS = {
     "length": "articulation",
     "dry_length": "articulation",
     "cents": None,
+    "glide_cents": None,
 }
 
 
@@ -33,6 +34,7 @@ class Blend:
         self.values = {name: value_at(getattr(controls, name), at_q) for name in RANGES}
         self.balance = self.values["balance"] if style.net else 1.0
         self.intensity = self.values["k"] / TYPICAL_K
+        self.values["dynamics"] = self.values["dynamics"] * style.dynamics
 
         # Bilinear between the corners, and fading towards the centre, where the style is itself.
         activity, valence = self.values["activity"], self.values["valence"]

@@ -9,12 +9,13 @@ from ..score.analysis import Analysis
 from ..score.arrays import Floats, last_at_or_before
 from ..score.deviations import Deviations
 from ..score.score import Score
+from . import Sync
 from .catalogue import RULES
 from .line import Change, Line
 from .normalise import normalise_bars, normalise_duration, normalise_level
 from .reading import Reading
 from .rule import LineRule, Need, Rule, Scope, ScoreRule
-from .sync import Sync, lateness_ms
+from .sync import lateness_ms
 
 # Rules that add milliseconds would overwhelm a very short gap between onsets.
 STRETCH_RANGE = (-0.75, 3.0)

@@ -16,6 +16,7 @@ from . import (
     piano,
     punctuation,
     swing,
+    texture,
 )
 from .rule import Rule
 
@@ -31,6 +32,7 @@ FAMILIES = (
     intonation,
     noise,
     attention,
+    texture,
     piano,
     ensemble,
 )

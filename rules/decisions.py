@@ -42,7 +42,6 @@ BASS_SHARE, ACCOMPANIMENT_SHARE = 0.75, 0.5
 # A pianist's accents and spread chords are larger than other players'.
 OTHERS_DYNAMICS, OTHERS_SPREAD = 0.6, 0.3
 GROOVE_SHARE = 0.5
-JOINED_S = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +108,7 @@ class Decisions:
         if not any(map(self._holds, ("ensemble", "hymn", "not a piano", "keyswitches"))):
             return net
         if (length := net.length if net.dry_length is None else net.dry_length) is not None:
-            length = np.where(reading.gap_s < JOINED_S, np.maximum(length, 0), length)
+            length = np.where(reading.is_joined, np.maximum(length, 0), length)
             length = length * ~reading.instruments.among(*SUSTAINING)
             net = replace(net, length=length, dry_length=None)
         if net.level_db is not None and self._holds("ensemble"):

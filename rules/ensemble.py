@@ -41,8 +41,7 @@ def sustained_legato(reading: Reading) -> Deviations:
     if not sustains.any():
         return Deviations()
     share = reading.gap_s / np.maximum(reading.score.duration_s, 1e-3)
-    pitch = reading.score.notes.pitch
-    moves = pitch[reading.analysis.voices.next_note] != pitch
+    moves = reading.next_interval != 0
     return Deviations(
         length=np.log1p(np.where(sustains & moves & (share > 0) & (share < 0.12), share, 0))
     )

@@ -65,12 +65,12 @@ _FIRST, _FAMILY, _LOWEST, _HIGHEST = np.array(PROGRAM_RUNS).T
 PROGRAM_BY_NAME = {
     r"piano|klavier|rhodes": 0,
     r"harpsichord|cembalo": 6,
-    r"organ|orgel": 19,
+    r"\borgan|orgel": 19,
     r"bassoon|fagott": 70,
     r"clarinet|flute|flauto|piccolo|recorder": 73,
     r"trombone|tuba": 57,
     r"trumpet": 56,
-    r"horn|brass|sax": 60,
+    r"horns?\b|brass|\bsax(o[pf]|es\b|\b)": 60,
     r"oboe": 68,
     r"contrabass|double bass": 43,
     r"cello|\bvc\b": 42,
@@ -79,7 +79,7 @@ PROGRAM_BY_NAME = {
     r"strings|\bpad\b": 48,
     r"choir|vocal|soprano|\balto\b|tenor|baritone": 52,
     r"guitar": 24,
-    r"harp": 46,
+    r"\bharps?\b": 46,
 }
 CHOIR, ELECTRIC_BASS = 52, 33
 

@@ -3,13 +3,16 @@
 import numpy as np
 
 from ..score.arrays import Floats
+from ..score.deviations import Deviations
 from .line import Change, Line
-from .rule import Scope, line_rule
+from .reading import Reading
+from .rule import DIRECTOR_MUSICES, Scope, line_rule, score_rule
 
 # By semitones above the chord's root
 MELODIC_CENTS = np.array((0.0, -7, 3, -4, 4, 2, 10, 1, -6, 4, -4, 9))
 JUST_CENTS = np.array((0.0, 5, 4, 16, -14, -2, -10, 2, 14, -16, 18, -12))
 SHARP_WHEN_LEADING = (1, 3, 8)
+SHORTEST_STILL_S, GLIDE_WAIT_S, GLIDE_CENTS_PER_S = 0.4, 0.12, 4.7
 
 
 def melodic_cents(line: Line) -> Floats:
@@ -29,6 +32,19 @@ def melodic_intonation(line: Line, k: float) -> Change:
 def harmonic_intonation(line: Line, k: float) -> Change:
     """Chords are tuned pure, so that they do not beat."""
     return Change(cents=k * JUST_CENTS[line.over_root])
+
+
+@score_rule(future="the note's own length", source=DIRECTOR_MUSICES, needs=("chords",))
+def mixed_intonation(reading: Reading) -> Deviations:
+    """Notes start in the soloist's tuning, and glide towards the pure one while all voices hold."""
+    score, voices = reading.score, reading.voices
+    start = melodic_cents(voices)[reading.event]
+    distance = JUST_CENTS[voices.over_root[reading.event]] - start
+    still_s = np.where(reading.span_s > SHORTEST_STILL_S, reading.span_s - GLIDE_WAIT_S, 0)
+    so_far_s = np.append(0, np.cumsum(still_s))
+    gliding_s = so_far_s[reading.release_onset + 1] - so_far_s[score.onsets.of_note]
+    reach = GLIDE_CENTS_PER_S * np.minimum(gliding_s, score.duration_s)
+    return Deviations(cents=start, glide_cents=np.clip(distance, -reach, reach))
 
 
 @line_rule(Scope.VOICES, future="none")

@@ -17,7 +17,7 @@ from .attention import ECHO_DB, MOST_SURPRISE_BITS, attention_db, harmonic_surpr
 from .charge import DB_PER_CHORD_TENSION, DB_PER_MELODIC_CHARGE, chord_tension
 from .contour import high_loud_db
 from .decisions import ACCOMPANIMENT_SHARE, BASS_SHARE, REPEAT_DYNAMICS
-from .line import LEAP, MELODIC_CHARGE
+from .line import MELODIC_CHARGE
 from .noise import MOTOR_SPREAD_DB, chance
 from .piano import MELODY_DB
 
@@ -58,6 +58,7 @@ class RunningMean:
 class LiveVoice:
     pitch: RunningMean = field(default_factory=RunningMean)
     recent: deque[int] = field(default_factory=lambda: deque(maxlen=CONTOUR_WINDOW_NOTES))
+    salience: float = 0.0  # of its last note
 
 
 class LiveRules:
@@ -88,13 +89,13 @@ class LiveRules:
         recent = voice.recent or (note.pitch,)
         salience = contour_salience(note.pitch - fmean(recent), note.pitch - recent[-1])
         charge = MELODIC_CHARGE.item((note.pitch - note.chord_root) % 12)
-        # A peak cannot be told from a passing note until the next one comes, so only leaps count.
-        leaps = abs(note.pitch - recent[-1]) >= LEAP
+        # Whether the next note will outdo this one is not known yet; only the last is.
+        stands_out, voice.salience = salience > voice.salience, salience
         voice.recent.append(note.pitch)
         asked = {
             "high_loud": high_loud_db(voice.pitch.departure(note.pitch)),
             "melodic_charge": DB_PER_MELODIC_CHARGE * charge,
-            "contour_accent": DB_PER_PEAK * accent_peak(salience) if leaps and salience else 0.0,
+            "contour_accent": DB_PER_PEAK * accent_peak(salience) * stands_out,
         }
         if self._chance is not None:
             asked["motor_level_noise"] = self._chance.normal(0, MOTOR_SPREAD_DB)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from . import Sync
 from .articulation import duration_contrast_articulation
 from .charge import harmonic_charge, melodic_charge
 from .contour import high_loud
@@ -14,7 +15,7 @@ from .normalise import normalise_bars, normalise_duration, normalise_level
 from .phrasing import final_ritard, phrase_arch_5, phrase_arch_6
 from .punctuation import punctuation
 from .rule import Formula
-from .sync import Sync, lateness_ms, timing_line
+from .sync import lateness_ms, timing_line
 
 Palette = Sequence[tuple[Formula, float]]
 

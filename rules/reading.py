@@ -9,13 +9,15 @@ from ..score.analysis import SECTION, Analysis
 from ..score.arrays import Bools, Floats, Ints, last_at_or_before, take_rows
 from ..score.marks import Mark
 from ..score.score import Score
+from . import Sync
 from .instruments import Family, Instruments
 from .line import PHRASE_LEVELS, REST, Line
-from .sync import Sync, lengths_ms, timing_line
+from .sync import lengths_ms, timing_line
 
 # Sequencers and notation programs end notes a little early. A gap counts as a rest only from:
 SHORTEST_REST_Q, SHORTEST_REST_SHARE = 0.2, 0.15  # the share is of the note before it
 SHORTEST_NOTE_Q = 1 / 16
+JOINED_S = 0.02  # a shorter gap is heard as legato
 SUNG_RANGE = (36, 84)
 QUICKEST_SUNG_S = 0.28  # the median time between a hymn's onsets is longer
 
@@ -59,6 +61,16 @@ class Reading:
         score, following = self.score, self.analysis.voices.next_note
         gap_s = score.onset_s[following] - score.onset_s - score.duration_s
         return np.where(following >= 0, gap_s, np.inf)
+
+    @cached_property
+    def is_joined(self) -> Bools:
+        return self.gap_s < JOINED_S
+
+    @cached_property
+    def next_interval(self) -> Floats:
+        """Semitones from each note to the next in its voice; NaN at the end."""
+        pitch, following = self.score.notes.pitch, self.analysis.voices.next_note
+        return np.where(following >= 0, pitch[following] - pitch, np.nan)
 
     @cached_property
     def is_echo(self) -> Bools:
@@ -122,6 +134,12 @@ class Reading:
         harmony = self.analysis.harmony
         chord = (3 * harmony.chord_root + harmony.chord_quality)[self.score.onsets.first_note]
         return np.not_equal(np.diff(chord, prepend=-9), 0)
+
+    @cached_property
+    def new_bar(self) -> Bools:
+        """For each onset: it is the first in its bar."""
+        bar = self.score.meters.locate(self.score.onsets.at_q).bar
+        return np.not_equal(np.diff(bar, prepend=-1), 0)
 
     def by_onset(self, values: Floats | Bools) -> Floats:
         """The mean over each onset's pitched notes, or 0 where it has none."""

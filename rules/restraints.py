@@ -30,7 +30,8 @@ def find_restraints(reading: Reading, steady: bool, played: bool) -> Restraints:
     # One message that only sets a channel up is no curve. The mix swells below that level.
     shaping = events.is_control(EXPRESSION, BREATH_CONTROLLER)
     shaping &= _varies(score, shaping)
-    pedalling = events.is_control(SUSTAIN) & (events.data2 > 0)
+    # A score's pedal marks cover only some bars, and the mix pedals the others.
+    pedalling = events.is_control(SUSTAIN) & (events.data2 > 0) & (score.marks is None)
     bending = (events.kind == BEND) & ((events.data1 != 0) | (events.data2 != 64))
     early_s, late_s = _room_s(reading, WITH_DRUMS_S if steady else FREE_S)
     tunable = ~instruments.among(*FIXED_PITCH)

@@ -1,14 +1,12 @@
 """One timing line for all voices, so that the timing rules cannot pull them apart."""
 
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 
 from ..score.arrays import Floats, take_rows
+from . import Sync
 from .line import Line
-
-Sync = Literal["top", "melodic"]
 
 SAME_MOMENT_Q = 1e-6
 SHORTEST_MS = 1e-3

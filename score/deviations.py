@@ -23,6 +23,7 @@ class Deviations:
     dry_length: Floats | None = None  # stands in for `length` where we send no pedal
     offset_s: Floats | None = None  # late is positive
     cents: Floats | None = None
+    glide_cents: Floats | None = None  # how far the pitch has moved from `cents` by the note's end
     swell_db: Floats | None = None  # how far a held note fades from its peak, on controller 11
 
 

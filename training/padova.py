@@ -31,7 +31,7 @@ from ..score.tempo import TempoMap
 
 TEACHERS = (duration_contrast, melodic_charge, high_loud, leap_tone_duration)
 TESTED_K = (1.0, 3.0, 5.0, 7.0, 9.0)
-HIDDEN = 16
+HIDDEN = 20
 RHYTHMS_Q = (
     (1,),
     (1,),
@@ -87,9 +87,9 @@ def teach(
     """With several K, the net gets K as an input. Errors count in proportion to each K's size."""
     given = np.vstack([patterns(lesson.cues, inputs, k if len(ks) > 1 else None) for k in ks])
     wanted = np.concatenate([lesson.by_rules[quantity, k] for k in ks])[:, None] / UNITS[quantity]
-    importance = np.repeat(np.power(ks, -1.0), len(wanted) // len(ks))[:, None]
+    importance = np.repeat(np.power(ks, -1.5), len(wanted) // len(ks))[:, None]
     importance /= importance.mean()
-    return train(given, wanted, HIDDEN, epochs=epochs, rate=0.02, batch=128, importance=importance)
+    return train(given, wanted, HIDDEN, epochs=epochs, rate=0.015, batch=128, importance=importance)
 
 
 def compare(
@@ -107,7 +107,7 @@ def compare(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("melodies", type=Path, help="a folder of MIDI melodies to test on")
-    parser.add_argument("--epochs", type=int, default=300)
+    parser.add_argument("--epochs", type=int, default=600)
     args = parser.parse_args()
     random = np.random.default_rng(0)
     lesson = Lesson.of([made_up_melody(random) for _ in range(200)])
@@ -125,7 +125,7 @@ def main() -> None:
             "all inputs, a net for each K": inputs,
         }
         for title, chosen in trials.items():
-            nets = {k: teach(lesson, quantity, chosen, (k,), args.epochs // 3) for k in TAUGHT_K}
+            nets = {k: teach(lesson, quantity, chosen, (k,), args.epochs // 4) for k in TAUGHT_K}
             _report(
                 f"{quantity}, {title}",
                 {k: compare(n, test, quantity, chosen, k) for k, n in nets.items()},

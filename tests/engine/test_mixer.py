@@ -135,7 +135,7 @@ def test_the_balance_runs_from_the_rules_style_to_the_net_at_constant_size(minue
 @pytest.mark.parametrize("mood", MOODS)
 def test_a_corner_of_the_pad_is_its_mood(minuet, mood):
     activity, valence = MOODS[mood]
-    padded = mix(prepare(minuet.score, "kth"), Controls(activity=activity, valence=valence))
+    padded = mix(prepare(minuet.score, "romantic"), Controls(activity=activity, valence=valence))
     named = perform(minuet.score, mood)
     assert padded.onset_s == pytest.approx(named.onset_s, abs=1e-3)
     assert (padded.velocity == named.velocity).all()

@@ -10,8 +10,12 @@ from pathlib import Path
 import numpy as np
 
 from agogic.rules.line import REST, Line
+from agogic.score import Score
+from agogic.score.events import Events, time_signature
 from agogic.score.meter import Meters
+from agogic.score.notes import Notes
 from agogic.score.tempo import TempoMap
+from support.tunes import pitch_class
 
 FOLDER = Path(os.environ.get("KTH_ORACLE") or Path(__file__).parents[1] / "data" / "kth-oracle")
 MELODIES = json.loads((FOLDER / "melodies.json").read_text("utf-8"))
@@ -29,11 +33,6 @@ def expected(name):
     for row in sorted(read_rows(name, "expected"), key=lambda r: (int(r["voice"]), int(r["i"]))):
         cases[row["case"], float(row["k"])].append([float(row[q]) for q in QUANTITIES])
     return {case: np.array(rows) for case, rows in cases.items()}
-
-
-def pitch_class(name):
-    sharps = name.count("#") + name.count("♯") - name[1:].count("b") - name.count("♭")
-    return ("C D EF G A B".index(name[0].upper()) + sharps) % 12
 
 
 @cache
@@ -79,3 +78,11 @@ def melody(name, voices=1):
         off_ms=nothing,
         cents=nothing,
     )
+
+
+def as_score(name):
+    """The melody as a file holds it, without its chords and phrases."""
+    line = melody(name)
+    columns = line.onset_q, line.written_ms / line.quarter_ms, line.pitch
+    events = Events.of([(0.0, 0, time_signature(*MELODIES[name]["metre"]))])
+    return Score(Notes.of(*(column[line.is_note] for column in columns)), line.tempo, events)
