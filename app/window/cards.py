@@ -1,4 +1,4 @@
-"""Cards that float over the roll with news, trouble and work in progress, only when there is any."""
+"""Cards that float over the roll while there is news, trouble or work in progress."""
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent

@@ -10,6 +10,7 @@ from ...engine.styles import Style
 from .dialogs import MIDI, MUSIC, ask_to_open
 from .files import Files
 from .model.desk import Desk
+from .model.notices import sentence
 from .model.worker import Worker
 from .steerable import spoken
 from .widgets.choice import Choice
@@ -35,7 +36,7 @@ class LearnDialog(QDialog):
             "Add a recording of this piece…", lambda: self._add(is_open_piece=True)
         )
         self.add_other = button("Of another…", lambda: self._add(is_open_piece=False))
-        self._remove = button("Remove", self._remove_pair)
+        self.remove = button("Remove", self._remove_pair)
         self._model: Choice[str] = Choice("What learns", {}, lambda _: self._learn())
         self._model.offer({name: spoken(name) for name in MODELS}, MODELS)
         self._bar = QProgressBar(textVisible=False, maximum=1000, accessibleName="Progress")
@@ -48,7 +49,7 @@ class LearnDialog(QDialog):
             column(
                 caption(INTRODUCTION),
                 self._list,
-                row(self.add_own, self.add_other, None, self._remove),
+                row(self.add_own, self.add_other, None, self.remove),
                 form({"What learns": self._model}),
                 self._bar,
                 self.report,
@@ -95,7 +96,7 @@ class LearnDialog(QDialog):
         self._refresh()
 
     def _refuse(self, error: Exception) -> None:
-        self.report.setText(f"⚠  {error}")
+        self.report.setText(f"⚠  {sentence(str(error))}")
 
     def _keep(self) -> None:
         assert self._style is not None
@@ -111,5 +112,5 @@ class LearnDialog(QDialog):
         else:
             self._clock.stop()
         self.add_own.setEnabled(self._desk.document.plan is not None)
-        self._remove.setEnabled(bool(self._pairs))
+        self.remove.setEnabled(bool(self._pairs))
         self.keep.setEnabled(self._style is not None)

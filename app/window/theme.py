@@ -58,7 +58,7 @@ LIGHT = Theme(
     on_accent="#ffffff",
     cool="#2f66b8",
     alarm="#b3261e",
-    loudness=("#8dbbe6", "#7b7fcf", "#b8527a", "#822406"),
+    loudness=("#8dbbe6", "#7b7fcf", "#b0416e", "#822406"),
     categories=("#e69f00", "#56b4e9", "#009e73", "#c9bd1c", "#0072b2", "#d55e00", "#cc79a7"),
 )
 
@@ -71,7 +71,9 @@ QLabel[role="alarm"] { color: $alarm; }
 QFrame[role="rule"] { background: $line; }
 QFrame[role="bar"] { background: $stage; border-top: 1px solid $line; }
 QFrame[role="card"] { background: $panel; border: 1px solid $dim; border-radius: 9px; }
-QComboBox { background: $raised; border: 1px solid transparent; border-radius: 6px; padding: 4px 9px; }
+QComboBox {
+    background: $raised; border: 1px solid transparent; border-radius: 6px; padding: 4px 9px;
+}
 QComboBox:hover { border-color: $dim; }
 QComboBox:focus { border-color: $accent; }
 QComboBox::drop-down { border: none; width: 20px; }

@@ -9,6 +9,12 @@ from PySide6.QtCore import QObject, Signal
 from ....score.errors import Refusal
 
 
+def sentence(line: str) -> str:
+    """A refusal's line with a capital and a full stop. A file's name keeps its own case."""
+    begun = line[:1].upper() + line[1:] if line.partition(" ")[0].isalpha() else line
+    return begun if begun.endswith((".", "?")) else f"{begun}."
+
+
 class Offer(NamedTuple):
     text: str
     accept: Callable[[], object]
@@ -35,10 +41,10 @@ class Notices(QObject):
         return self._stack[-1] if self._stack else None
 
     def say(self, text: str, offer: Offer | None = None) -> None:
-        self._post(Notice(text, offer=offer))
+        self._post(Notice(sentence(text), offer=offer))
 
     def warn(self, text: str, offer: Offer | None = None) -> None:
-        self._post(Notice(text, is_trouble=True, offer=offer))
+        self._post(Notice(sentence(text), is_trouble=True, offer=offer))
 
     def report(self, error: BaseException) -> None:
         if isinstance(error, Refusal):

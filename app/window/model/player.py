@@ -122,11 +122,9 @@ class Player(QObject):
             if before.steered.get(target) != (count, value):
                 self.steered.emit(target, value)
         # A stopped engine that has yet to carry out a seek would pull the playhead back.
-        if (now.ready or now.playing) and (now.position_q, now.playing) != (
-            self.position_q,
-            self.is_playing,
-        ):
-            self.position_q, self.is_playing = now.position_q, now.playing
+        position_q = now.position_q if now.ready or now.playing else self.position_q
+        if (position_q, now.playing) != (self.position_q, self.is_playing):
+            self.position_q, self.is_playing = position_q, now.playing
             self.moved.emit()
         self.heard.emit()
 
