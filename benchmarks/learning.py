@@ -3,12 +3,14 @@
     python benchmarks/learning.py PIANISTS/dev [--takes N] [--marked]
 
 half: learned from the first half of a take, judged on its second half.
-three bars: learned from three bars a quarter of the way in, judged on the rest of the take.
+three bars: from the first three, or three a quarter of the way in; judged on the rest of the take.
 elsewhere: the same style on another piece, judged against that piece's own pianists.
+same player: on another piece that the corpus has from this player, judged against that take.
 Sizes are the mean |log| of ours over the player's, so 0 is best. Each piece counts once.
 """
 
 import argparse
+import re
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -62,6 +64,17 @@ def recorded(recording, given, rows):
     return replace(recording, notes=take_rows(recording.notes, within))
 
 
+def played_by(corpus, name, but):
+    """A take's name is its player's, then a number."""
+    player = re.split(r"\d", name)[0]
+    return [
+        (j, take)
+        for j, piece in enumerate(corpus)
+        for other, take in piece.takes.items()
+        if j != but and re.split(r"\d", other)[0] == player
+    ]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpus", type=Path)
@@ -82,13 +95,16 @@ def main():
 
     for i, piece in enumerate(corpus):
         bar = piece.plain.meters.locate(piece.plain.notes.onset_q).bar
-        first_half = piece.sheet.onset < piece.sheet.onset[len(bar) // 2]
-        three_bars = np.isin(bar, bar[len(bar) // 4] + np.arange(3))
+        lessons = {
+            "half": piece.sheet.onset < piece.sheet.onset[len(bar) // 2],
+            "first three bars": bar < bar[0] + 3,
+            "three bars": np.isin(bar, bar[len(bar) // 4] + np.arange(3)),
+        }
         for nth, (name, given) in enumerate(list(piece.takes.items())[: args.takes]):
             recording = load(piece.recording(name))
             other = (i + len(corpus) // 3 + nth) % len(corpus)
             other = other if other != i else i - 1
-            for label, heard in {"half": first_half, "three bars": three_bars}.items():
+            for label, heard in lessons.items():
                 start_s = time.process_time()
                 try:
                     style = style_from([Take.of(plans[i], recorded(recording, given, heard))])
@@ -99,6 +115,8 @@ def main():
                 compare(label, i, i, style, [given], ~heard)
                 theirs = list(corpus[other].takes.values())[:4]
                 compare(f"{label}, elsewhere", i, other, style, theirs, slice(None))
+                for j, take in played_by(corpus, name, but=i)[:1]:
+                    compare(f"{label}, same player", i, j, style, [take], slice(None))
 
     print(f"{'':32}", *(f"{name[:9]:>9}" for name in (*SHOWN, "mean of 4")))
     for label, by_piece in results.items():

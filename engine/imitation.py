@@ -43,12 +43,16 @@ class PaperReading:
 
     def played(self, curves: Mapping[str, Curve]) -> Floats:
         """[event, 2]: the log of its duration over the written, and the velocity added."""
-        score, outline = self.page.score, self.page.outline
-        tempo, dynamics = curves["tempo"], curves["dynamics"]
-        added = dynamics.values - score.notes.velocity[dynamics.rows]
+        page, score = self.page, self.page.score
+        dynamics, rubato, timing = (curves[name] for name in ("dynamics", "rubato", "timing"))
+        stretch = np.zeros(len(score.onsets))
+        stretch[page.onset[timing.notes]] = timing.values
+        onsets = np.unique(page.onset[dynamics.notes])[:-1]
+        stretch[onsets] += rubato.values[last_at_or_before(page.onset[rubato.notes], onsets)]
+        added = dynamics.values - score.notes.velocity[dynamics.notes]
         return np.c_[
-            self._means(score.onsets.at_q[tempo.rows], tempo.values, outline.gap_s[tempo.rows]),
-            self._means(score.notes.onset_q[dynamics.rows], added - added.mean(), 1 + 0 * added),
+            self._means(score.onsets.at_q[onsets], stretch[onsets], page.outline.gap_s[onsets]),
+            self._means(score.notes.onset_q[dynamics.notes], added - added.mean(), 1 + 0 * added),
         ]
 
     def _means(self, position_q: Floats, values: Floats, weights: Floats) -> Floats:

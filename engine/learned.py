@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 
 from ..models.backprop import Net
-from ..models.personal.corrections import HELD_RANGE, Habit, Personal
-from ..models.personal.habits import SLOPES, Table
+from ..models.personal.corrections import HELD_RANGE, Personal
+from ..models.personal.habits import SIZE_RANGE, SLOPES, Habit, Table
 from ..models.personal.measuring import ASPECTS
 from ..models.personal.paper_nets import SCORE_INPUTS, UNITS, PaperNet
 from ..models.personal.quantities import FINGERPRINTS, QUANTITIES
-from ..models.personal.sizes import SIZE_RANGE, SIZES
 from ..score.errors import Refusal
 from .controls import RANGES, check_range
 from .documents import check_names, expect
@@ -19,11 +18,11 @@ from .documents import check_names, expect
 NET_NAMES = ("first_time", "repeat")
 NET_WEIGHTS = ("to_hidden", "hidden_bias", "to_output", "output_bias")
 VALUE_RANGE = (-1000.0, 1000.0)
-DECIMALS = {"dynamics": 2, "tempo": 4, "articulation": 3, "asynchrony": 2}
+DECIMALS = {"dynamics": 2, "rubato": 4, "timing": 4, "articulation": 3, "asynchrony": 2}
 
 
 def personal_table(personal: Personal) -> dict[str, Any]:
-    table: dict[str, Any] = {"held": round(personal.held, 3)}
+    table: dict[str, Any] = {"held": round(personal.held, 3), "pieces": personal.pieces}
     table["sizes"] = {name: round(size, 3) for name, size in personal.sizes.items()}
     for aspect, habit in personal.habits.items():
         slopes = zip(SLOPES, habit.slopes.round(3).tolist(), strict=True)
@@ -46,14 +45,15 @@ def read_learned(table: Mapping[str, Any]) -> Personal | list[PaperNet]:
     if any(name in table for name in NET_NAMES):
         check_names("learned net", table, NET_NAMES)
         return [_net(f"learned.{name}", table[name]) for name in NET_NAMES if name in table]
-    check_names("learned setting", table, ("pedal", "held", "sizes", *ASPECTS))
+    check_names("learned setting", table, ("pedal", "held", "pieces", "sizes", *ASPECTS))
     _number("learned.pedal", table.get("pedal", 1.0), RANGES["pedal"])
     sizes = expect("learned.sizes", table.get("sizes", {}), dict)
-    check_names("learned size", sizes, SIZES)
+    check_names("learned size", sizes, ASPECTS)
     return Personal(
         {name: _habit(f"learned.{name}", table[name]) for name in ASPECTS if name in table},
         {name: _number(f"learned.sizes.{name}", size, SIZE_RANGE) for name, size in sizes.items()},
         _number("learned.held", table.get("held", 1.0), HELD_RANGE),
+        [_landmarks(own) for own in expect("learned.pieces", table.get("pieces", []), list)],
     )
 
 
@@ -61,6 +61,11 @@ def _number(setting: str, value: Any, allowed: tuple[float, float] = VALUE_RANGE
     number = expect(setting, value, float)
     check_range(setting, number, allowed)
     return number
+
+
+def _landmarks(given: Any) -> list[int]:
+    setting = "each entry of learned.pieces"
+    return [expect(setting, mark, int) % FINGERPRINTS for mark in expect(setting, given, list)]
 
 
 def _habit(setting: str, given: Any) -> Habit:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ..models.personal.alignment import Passage, align, is_same_piece
-from ..models.personal.corrections import Personal, trust
+from ..models.personal.corrections import Personal
 from ..models.personal.habits import Lesson
 from ..models.personal.measuring import Playing, measure
 from ..models.personal.quantities import Page
@@ -31,6 +31,7 @@ MODELS = {
     "phrase": "the 1992 paper's net with phrase edges, alone",
     "ecological": "the same net, fed its own last output",
 }
+HALF_TRUSTED_NOTES = 100  # for the pedal
 PEDAL_AMOUNTS = np.linspace(*RANGES["pedal"], 41)
 
 
@@ -119,7 +120,7 @@ def style_from(
     takes: Sequence[Take], model: str = "corrections", per_repeat: bool = False
 ) -> Style:
     if model != "corrections":
-        curves = [(t.page, measure(t.page.outline, p)) for t in takes for p in t.playings]
+        curves = [(t.page, measure(t.page, p)) for t in takes for p in t.playings]
         nets = learn_nets(curves, model == "ecological", per_repeat)
         return Style("learned", learned=nets_table(nets))
     pedal = {"pedal": _pedal_amount(takes)}
@@ -151,4 +152,4 @@ def _pedal_amount(takes: Sequence[Take]) -> float:
     misses = np.abs([np.mean(wish > 0.5**amount) - share for amount in PEDAL_AMOUNTS])
     # Of amounts that do as well, the nearest to the style's own.
     amount = PEDAL_AMOUNTS[np.argmin(misses + 0.05 * np.abs(PEDAL_AMOUNTS - 1))]
-    return round(1 + float(amount - 1) * trust(len(wish)), 2)
+    return round(1 + float(amount - 1) * len(wish) / (len(wish) + HALF_TRUSTED_NOTES), 2)

@@ -39,7 +39,7 @@ def playing_of(page: Page, performance: Performance, notes: Ints) -> Playing:
 def _corrections(personal: Personal, plan: Plan, page: Page) -> Deviations:
     plain = replace(plan, style=replace(plan.style, tempo=1.0, level_db=0.0))
     ours = playing_of(page, mix(plain, Controls()), np.arange(len(page.rows)))
-    wanted = personal.play(page, measure(page.outline, ours))
+    wanted = personal.play(page, measure(page, ours))
     assert wanted.stretch is not None
     own = np.maximum(1 + Weighting(plain, Controls()).total("stretch"), 0.2)
     return replace(wanted, stretch=_in_the_same_time(plan, own, own * (1 + wanted.stretch)) - own)

@@ -85,8 +85,8 @@ def main() -> None:
     lessons = [lesson_from(piece, random) for piece in pieces(args.corpus)[:: args.every]]
     priors = {}
     for aspect in ASPECTS:
-        tables = OF_ONSETS if aspect == "tempo" else OF_ONSETS + OF_NOTES
-        studies = [Study.of([e], aspect, tables) for e in lessons if len(e.ours[aspect].rows) > 50]
+        tables = OF_ONSETS if aspect in ("rubato", "timing") else OF_ONSETS + OF_NOTES
+        studies = [Study.of([e], aspect, tables) for e in lessons if len(e.ours[aspect].notes) > 30]
         following = np.mean([np.mean(s.played * s.design.strength[0]) for s in studies])
         terms, variances = np.array(studies[0].terms), fit_variances(studies, float(following))
         variances[np.char.find(terms, "marks") >= 0] = MARKS_VARIANCE

@@ -1,126 +1,100 @@
 """A learned style: corrections to the `pianist` style, and the sizes to play them at."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from ...score.arrays import Floats, last_at_or_before
 from ...score.deviations import VELOCITY_PER_DB, Deviations
-from ..weights import load_weights
-from .habits import PASSING_S, SLOPES, Lesson, Study, Table, notes_of, slopes_of
+from .habits import Habit, Lesson, fixed_part, size_of, trust
 from .measuring import ASPECTS, Curve
 from .quantities import Page
-from .sizes import SIZE_RANGE, resized, resized_tempo, size, spreads
 
 FEWEST_ROWS = 4
-MOST_ENTRIES = 8000  # for each aspect; with all four, a style file stays under 1 MB
-LEAST_EFFECT = 0.004  # of an entry, as a share of the aspect's size
-HALF_TRUSTED_ROWS = 60  # a size measured on this many notes counts for half
-HELD_RANGE = (0.25, 4.0)
-
-
-@dataclass(frozen=True, eq=False)
-class Habit:
-    """One aspect, as so much of each of `SLOPES` plus what the tables hold."""
-
-    slopes: Floats
-    tables: Sequence[Table]
-
-    @classmethod
-    def learn(cls, lessons: Sequence[Lesson], aspect: str) -> Self:
-        priors = load_weights("habits")
-        terms, following = priors[f"{aspect}_terms"].tolist(), float(priors[f"{aspect}_following"])
-        first_table = len(SLOPES) + len(PASSING_S)
-        study = Study.of(lessons, aspect, terms[first_table:])
-        values = study.design.solve(study.surprises(following), priors[f"{aspect}_variances"])
-        effect = (
-            np.abs(values) * np.sqrt(study.design.evidence) * (study.design.term >= first_table)
-        )
-        least = np.sort(effect)[-MOST_ENTRIES:][0]
-        is_kept = (effect > least) & (np.abs(values) > LEAST_EFFECT)
-        tables = []
-        for i, keys in enumerate(study.keys):
-            own = study.design.term == i
-            if (kept := is_kept[own]).any():
-                quantities = tuple(terms[i].split(", "))
-                tables.append(Table(quantities, keys[kept], study.unit * values[own][kept]))
-        return cls(values[: len(SLOPES)] + np.eye(len(SLOPES))[0] * following, tables)
-
-    def play(self, page: Page, aspect: str, ours: Curve) -> Floats:
-        notes = notes_of(page, aspect, ours)
-        corrections = sum(table.look_up(page, notes) for table in self.tables)
-        played: Floats = self.slopes @ slopes_of(page, aspect, ours) + corrections
-        return played
+HELD_RANGE, GAIN_RANGE = (0.25, 4.0), (0.2, 5.0)
+LANDMARKS = 12  # of each passage learned
+# Much of what a player does in one piece belongs to that piece. In others, the habits found in n
+# pieces count for n / (n + this).
+HALF_TRUSTED_PIECES = 2.0
 
 
 @dataclass(frozen=True, eq=False)
 class Personal:
-    habits: Mapping[str, Habit] = field(default_factory=dict)  # by aspect
-    sizes: Mapping[str, float] = field(default_factory=dict)  # over the `pianist` style's
-    held: float = 1.0  # how long keys stay down, over the style's
+    habits: Mapping[str, Habit]  # by aspect
+    sizes: Mapping[str, float]  # over the `pianist` style's
+    held: float  # how long keys stay down, over the style's
+    pieces: Sequence[Sequence[int]]  # some `Page.landmarks` of each piece learned
 
     @classmethod
     def learn(cls, lessons: Sequence[Lesson]) -> Self:
-        habits = {}
+        habits, sizes = {}, {}
         for aspect in ASPECTS:
             # A keyboard that is not touch-sensitive, or a quantised take, shows no habit.
-            usable = [each for each in lessons if len(each.theirs[aspect].rows) >= FEWEST_ROWS]
+            usable = [each for each in lessons if len(each.theirs[aspect].notes) >= FEWEST_ROWS]
             if usable := [each for each in usable if each.theirs[aspect].values.std() > 1e-3]:
-                habits[aspect] = Habit.learn(usable, aspect)
+                habits[aspect], sizes[aspect] = Habit.learn(usable, aspect), size_of(usable, aspect)
         longer = np.concatenate(
             [e.theirs["articulation"].values - e.ours["articulation"].values for e in lessons]
         )
-        held = np.clip(np.exp(longer.mean() * trust(len(longer))), *HELD_RANGE)
-        return cls(habits, _sizes(lessons), float(held))
+        held = np.clip(np.exp(longer.mean() * trust(lessons)), *HELD_RANGE)
+        return cls(habits, sizes, float(held), _landmarks(lessons))
 
     def play(self, page: Page, ours: Mapping[str, Curve]) -> Deviations:
         """What to add to the `pianist` style, whose own playing of the whole page is `ours`."""
-        ours = {aspect: curve for aspect, curve in ours.items() if len(curve.rows) > 1}
-        usual = spreads(page.outline, ours)
-        wanted = {name: size(spread) * self.sizes.get(name, 1.0) for name, spread in usual.items()}
+        reliance = self._reliance(page)
         change = {aspect: np.zeros(len(page.pitch)) for aspect in ASPECTS}
         for aspect, curve in ours.items():
-            habit = self.habits.get(aspect)
-            values = habit.play(page, aspect, curve) if habit else curve.values
-            if aspect == "tempo":
-                values = resized_tempo(page.outline, Curve(curve.rows, values), wanted)
-            else:
-                values = resized(values, wanted[aspect]) + curve.values.mean()
-            change[aspect][curve.rows] = values - curve.values
-        change["articulation"] += np.log(self.held)
+            if len(curve.notes) > 1:
+                usual, habit = curve.values - curve.values.mean(), self.habits.get(aspect)
+                values = habit.play(page, aspect, curve, reliance) if habit else usual
+                fixed = fixed_part(page, aspect, curve)
+                size = np.std(usual + fixed) * self.sizes.get(aspect, 1.0) ** np.sqrt(reliance)
+                change[aspect][curve.notes] = _resized(values, fixed, float(size)) - usual
+        change["articulation"] += np.log(self.held) * np.sqrt(reliance)
         return _for_whole_score(page, change)
 
+    def _reliance(self, page: Page) -> float:
+        """1 in a piece that was learned, and less in any other."""
+        is_known = any(np.isin(own, page.landmarks).mean() >= 0.5 for own in self.pieces if own)
+        count = len(self.pieces)
+        return 1.0 if is_known or not count else count / (count + HALF_TRUSTED_PIECES)
 
-def trust(rows: int) -> float:
-    return rows / (rows + HALF_TRUSTED_ROWS)
+
+def _resized(values: Floats, fixed: Floats, size: float) -> Floats:
+    """About 0, and scaled so that with `fixed` it has the standard deviation `size`."""
+    values, gain = values - values.mean(), 1.0
+    for _ in range(4):
+        gain = np.clip(gain * size / max(np.std(gain * values + fixed), 1e-9), *GAIN_RANGE)
+    return gain * values
 
 
-def _sizes(lessons: Sequence[Lesson]) -> dict[str, float]:
-    pooled: dict[str, list[Floats]] = {}
-    for lesson in lessons:
-        theirs, ours = (spreads(lesson.page.outline, c) for c in (lesson.theirs, lesson.ours))
-        for name in theirs:
-            pooled.setdefault(name, []).append(np.array([theirs[name], ours[name]]))
-    sizes = {}
-    for name, pairs in pooled.items():
-        their_spread, our_spread = np.hstack(pairs)
-        ratio = np.clip((size(their_spread) + 1e-9) / (size(our_spread) + 1e-9), *SIZE_RANGE)
-        sizes[name] = float(ratio ** trust(len(our_spread)))
-    return sizes
+def _landmarks(lessons: Sequence[Lesson]) -> list[list[int]]:
+    """Two takes of one piece count as one piece."""
+    pieces: list[list[int]] = []
+    for lesson in sorted(lessons, key=lambda each: -len(each.theirs["dynamics"].notes)):
+        page = lesson.page
+        if not any(np.isin(own, page.landmarks).all() for own in pieces):
+            own = np.unique(page.landmarks[page.onset[lesson.theirs["dynamics"].notes]])
+            pieces.append(own[:LANDMARKS].tolist())
+    return pieces
 
 
 def _for_whole_score(page: Page, change: Mapping[str, Floats]) -> Deviations:
-    """Grace notes and an ornament's strokes are as loud as the top note before them."""
-    whole, onsets = page.whole, page.score.onsets
-    onset = last_at_or_before(onsets.at_q, whole.onsets.at_q + 1e-9)
-    level = change["dynamics"][page.outline.top][onset[whole.onsets.of_note]] * ~whole.is_drum
+    """Grace notes and an ornament's strokes change in level as the top note before them does."""
+    whole, top = page.whole, page.outline.top
+    timing, rubato = change["timing"][top], change["rubato"][top]
+    first_of_beat = np.searchsorted(page.beat_number, page.beat_number)
+    stretch = rubato[first_of_beat] + timing - page.beat_means(timing)
+
+    onset = last_at_or_before(page.score.onsets.at_q, whole.onsets.at_q + 1e-9)
+    level = change["dynamics"][top][onset[whole.onsets.of_note]] * ~whole.is_drum
     length, offset_ms = np.zeros((2, len(whole.notes)))
     level[page.rows], length[page.rows] = change["dynamics"], change["articulation"]
     offset_ms[page.rows] = change["asynchrony"]
     return Deviations(
-        stretch=np.expm1(change["tempo"][onset]),
+        stretch=np.expm1(stretch[onset]),
         level_db=level / VELOCITY_PER_DB,
         length=length,
         offset_s=offset_ms / 1000,

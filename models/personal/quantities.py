@@ -98,6 +98,16 @@ class Page:
         in_bar = (self.places.in_bar_q / self.places.beat_q + 1e-6).astype(np.int64)
         return self.places.bar * 256 + in_bar
 
+    def beat_means(self, values: Floats) -> Floats:
+        """For each onset, the mean over the time of its beat of something that onsets have."""
+        beat, gap_s = np.unique(self.beat_number, return_inverse=True)[1], self.outline.gap_s
+        return (np.bincount(beat, values * gap_s) / np.bincount(beat, gap_s))[beat]
+
+    @cached_property
+    def landmarks(self) -> Ints:
+        """For each onset, a fingerprint of the top notes there, by which a piece is known again."""
+        return _around(self.top * 64 + self.gap, 0, 5)
+
 
 def fingerprint(columns: list[Ints]) -> Ints:
     """One number that stands for several."""

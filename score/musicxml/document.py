@@ -16,10 +16,10 @@ from ..limits import MAX_FILE_BYTES
 Element = etree._Element
 
 CONTAINER = "META-INF/container.xml"
-LARGEST_NUMBER = 1e12
-# Neither the DTD nor any entity is read, so a file can reach nothing outside itself.
+LARGEST_NUMBER, LONGEST_TEXT = 1e12, 200
+# A file can reach nothing outside itself, and libxml2 stops entities that multiply.
 PARSING: dict[str, Any] = {
-    "resolve_entities": False,
+    "resolve_entities": "internal",
     "load_dtd": False,
     "no_network": True,
     "remove_comments": True,
@@ -28,7 +28,7 @@ PARSING: dict[str, Any] = {
 
 
 def measures(path: Path) -> Iterator[tuple[Element, str, Element]]:
-    """(root, part id, one part's music in one measure), which is freed when the next is asked for."""
+    """(root, part id, one part's music in one measure). Each is freed in its turn."""
     try:
         with _opened(path) as file:
             reading = etree.iterparse(file, tag=("part", "measure"), **PARSING)
@@ -106,4 +106,6 @@ def mistake(where: Element, what: str) -> Refusal:
 
 
 def one_line(text: str | None) -> str:
-    return " ".join("".join(c if c.isprintable() else " " for c in text or "").split())
+    return " ".join(
+        "".join(c if c.isprintable() else " " for c in (text or "")[:LONGEST_TEXT]).split()
+    )

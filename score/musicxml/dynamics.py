@@ -39,7 +39,7 @@ class Dynamics:
         return self.mark_steps[last_at_or_before(self.mark_q, at_q)]
 
     def level(self, at_q: Floats) -> Floats:
-        """A hairpin leads to the next mark; without one, a step from the last mark or back to it."""
+        """A hairpin leads to the next mark; without one, a step from the last or back to it."""
         mark = last_at_or_before(self.mark_q, at_q)
         ramps = np.array([(-2.0, -1.0, -1, 0.0, 0.0), *self._ramps()])
         start_q, end_q, under, first, last = ramps[last_at_or_before(ramps[:, 0], at_q)].T

@@ -1,8 +1,9 @@
 """The part list: names, General MIDI programs and channels."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from ..parts import DRUM_CHANNEL
 from .document import Element, child_number, one_line
@@ -19,15 +20,26 @@ PROGRAMS_BY_NAME = {
 }  # fmt: skip
 
 
+# For unpitched notes that state no key: by the part's name, or else by their place on the staff.
+DRUMS_BY_NAME = {
+    "snare": 38, "bass drum": 36, "hi.?hat": 42, "cymbal": 49, "triangle": 81, "tambourine": 54,
+    "cowbell": 56, "wood": 76, "clave": 75, "conga": 63, "bongo": 60, "maraca|shaker": 70,
+}  # fmt: skip
+KIT = {"D4": 44, "E4": 35, "F4": 36, "A4": 43, "D5": 47, "E5": 50, "F5": 51, "G5": 42, "A5": 49}
+
+
 @dataclass(frozen=True)
 class Instrument:
     name: str = ""
     program: int = 0
+    is_kit: bool = False  # it asks for the drum channel, so even its pitches are drums
     drums: dict[str | None, int] = field(default_factory=dict)  # keys, by the instrument's id
 
-    def drum(self, instrument: Element | None) -> int:
-        usual = next(iter(self.drums.values()), SNARE_DRUM)
-        return usual if instrument is None else self.drums.get(instrument.get("id"), usual)
+    def drum(self, unpitched: Element, instrument: Element | None) -> int:
+        if instrument is not None and instrument.get("id") in self.drums:
+            return self.drums[instrument.get("id")]
+        place = "".join((child.text or "").strip() for child in unpitched)
+        return next(iter(self.drums.values()), KIT.get(place, SNARE_DRUM))
 
 
 def read_instruments(root: Element) -> dict[str, Instrument]:
@@ -37,14 +49,22 @@ def read_instruments(root: Element) -> dict[str, Instrument]:
 
 def _instrument(part: Element) -> Instrument:
     name = one_line(part.findtext("part-name"))
-    named = (p for pattern, p in PROGRAMS_BY_NAME.items() if re.search(pattern, name.lower()))
     program = round(child_number(part, "midi-instrument/midi-program")) - 1
     drums = {
         midi.get("id"): key
         for midi in part.iterchildren("midi-instrument")
         if 0 <= (key := round(child_number(midi, "midi-unpitched")) - 1) <= 127
     }
-    return Instrument(name, program if 0 <= program <= 127 else next(named, 0), drums)
+    return Instrument(
+        name,
+        program if 0 <= program <= 127 else next(_named(PROGRAMS_BY_NAME, name), 0),
+        child_number(part, "midi-instrument/midi-channel") == DRUM_CHANNEL + 1 and program <= 0,
+        drums or {None: key for key in islice(_named(DRUMS_BY_NAME, name), 1)},
+    )
+
+
+def _named(table: dict[str, int], name: str) -> Iterator[int]:
+    return (value for pattern, value in table.items() if re.search(pattern, name.lower()))
 
 
 def assign_channels(programs: Sequence[int]) -> list[int]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Floats, last_at_or_before
 from ..meter import Meters
-from ..tempo import DEFAULT_QUARTER_S, TempoMap
+from ..tempo import DEFAULT_QUARTER_S, LONGEST_QUARTER_S, TempoMap
 from .spans import Span, progress
 from .unfolding import on_tick
 from .written import TICK_Q, Kind, Sign
@@ -21,7 +21,7 @@ RAMP_FACTOR = 0.75  # the tempo at the end of a ritardando; an accelerando reach
 RAMP_STEP_Q = 0.25
 OPEN_ENDED_Q, LONGEST_RAMP_Q = 8.0, 24.0  # a ramp that no tempo sign ends in time is the shorter
 LONGEST_HOLD_S = 2.0  # a fermata doubles its note, but adds no more than this
-LONGEST_QUARTER_S = 16.0
+NEARBY_Q = 4.0  # a heading may stand this far from its metronome mark, or after an upbeat
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,23 +55,23 @@ def _steady_tempos(signs: Sequence[Sign], meters: Meters) -> dict[float, float]:
     """Quarters a minute, by position."""
     tempos: dict[float, float] = {}
     tempo = 60 / DEFAULT_QUARTER_S
-    first = None
+    first, numbered_q = None, -np.inf
     for at_q, together in groupby((s for s in signs if s.kind in PRECEDENCE), lambda s: s.at_q):
         sign = min(reversed(list(together)), key=lambda s: PRECEDENCE.index(s.kind))
         match sign.kind:
             case Kind.TEMPO:
-                tempo = sign.value
-            case Kind.TEMPO_WORD:
+                tempo, numbered_q = sign.value, at_q
+            case Kind.TEMPO_WORD if at_q > numbered_q + NEARBY_Q:
                 # A word fixes neither the beat nor the quarter: in 6/8 or 2/2 it falls between.
-                beat_q = meters.beat_q[last_at_or_before(meters.at_q, at_q + 4.0)]
+                beat_q = meters.beat_q[last_at_or_before(meters.at_q, at_q + NEARBY_Q)]
                 tempo = sign.value * float(np.sqrt(beat_q))
             case Kind.TEMPO_STEP:
                 tempo *= sign.value
             case Kind.TEMPO_PRIMO:
                 tempo = first or tempo
         tempos[at_q] = tempo = min(max(tempo, TEMPO_RANGE[0]), TEMPO_RANGE[1])
-        first = first or (tempo if at_q <= OPEN_ENDED_Q else 60 / DEFAULT_QUARTER_S)
-    return tempos
+        first = first or (tempo if at_q <= NEARBY_Q else 60 / DEFAULT_QUARTER_S)
+    return {0.0: first or tempo} | tempos
 
 
 def _ramps(signs: Sequence[Sign], steady_q: Floats, end_q: float) -> list[Span]:

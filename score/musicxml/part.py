@@ -15,7 +15,7 @@ from .spelling import NOTE_VALUES_Q, Spelling, natural_pitch
 from .written import Bar, Kind, Measure, Note, Sign
 
 GRACE = int(Mark.GRACE)
-MOST_STAVES = 16
+MOST_STAVES, LONGEST_ID = 16, 64
 
 
 @dataclass
@@ -67,7 +67,7 @@ class Part:
         has = {child.tag: child for child in element}
         in_chord, staff, voice = "chord" in has, has.get("staff"), has.get("voice")
         note = Note(
-            element.get("id") or f"{self.id}.{self.notes_read + 1}",
+            (element.get("id") or f"{self.id}.{self.notes_read + 1}")[-LONGEST_ID:],
             stem_q if in_chord else now_q,
             self._length_q(has),
             0,
@@ -82,12 +82,12 @@ class Part:
             natural, alter = _read_pitch(has["pitch"])
             self.spelling.in_bar[natural] = alter
             shift = self.transposition.get(note.staff, self.transposition.get(0, 0))
-            note.pitch = natural + alter + shift
+            note.pitch, note.is_drum = natural + alter + shift, self.instrument.is_kit
             if not 0 <= note.pitch <= 127:
                 raise mistake(has["pitch"], "is outside MIDI's range, C-1 to G9")
         elif "unpitched" in has:
             note.is_drum = True
-            note.pitch = self.instrument.drum(has.get("instrument"))
+            note.pitch = self.instrument.drum(has["unpitched"], has.get("instrument"))
         if "notations" in has:
             for notations in element.iterchildren("notations"):
                 read_notations(notations, note, measure.signs, self.spelling, natural)

@@ -36,7 +36,7 @@ def read_musicxml(path: Path) -> Score:
     _check_unfolded_size(parts, bars)
     end_q = on_tick(bars[-1].at_q + bars[-1].length_q)
     # Cue notes show another player's music; where there is none, they are merely small.
-    is_solo = len({part.instrument.program for part in parts}) == 1 and len(parts) <= 2
+    is_solo = len(parts) == 1 or [part.instrument.program for part in parts] == [0, 0]
     notes = [unfold_notes(part.measures, bars, cues=is_solo) for part in parts]
     signs = [unfold_signs(part.measures, bars) for part in parts]
     all_signs = sorted((sign for own in signs for sign in own), key=lambda sign: sign.at_q)

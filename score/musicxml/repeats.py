@@ -1,7 +1,7 @@
 """The order in which the bars are played: repeats, endings, da capo and dal segno."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from ..errors import Refusal
 from ..limits import MAX_NOTES
@@ -30,6 +30,8 @@ def playing_order(bars: Sequence[Bar]) -> list[int]:
             time_through.update({inner: 1 for inner in range(start + 1, i + 1) if inner in times})
             i = start
         elif i in leaps and (leaps[i] <= i or has_returned):
+            if endings[i]:  # a da capo in a first ending leads to the second
+                time_through[start] = min(time_through[start] + 1, times[start])
             i, has_returned = leaps.pop(i), True
         else:
             i += 1
@@ -55,6 +57,9 @@ def _endings(bars: Sequence[Bar]) -> list[frozenset[int]]:
         ):
             bracket = repeat
         endings[first : bracket + 1] = [bars[first].ending] * (bracket + 1 - first)
+    for run in [list(same) for _, same in groupby(range(len(bars)), lambda i: bool(endings[i]))]:
+        if not any(bars[i].times or bars[i].jumps.keys() & {"dacapo", "dalsegno"} for i in run):
+            endings[run[0] : run[-1] + 1] = [frozenset()] * len(run)  # nothing leads back to them
     return endings
 
 
