@@ -24,18 +24,18 @@ def predicted(roll, voice):
     return compass(voice)[chance.argmax(1)] * roll[:, OTHERS].any(1)
 
 
-def written(roll, voice, tracks):
+def written(roll, voice, tracks, step_q=0.25):
     rows = []
     for track, line in enumerate(roll[:, OTHERS].T):
         starts = np.flatnonzero(np.diff(line, prepend=-1))
         for start, length in zip(starts, np.diff(starts, append=len(line)), strict=True):
-            rows += [(start / 4, length / 4, line[start], 64, 0, track % tracks)] * bool(
+            rows += [(start * step_q, length * step_q, line[start], 64, 0, track % tracks)] * bool(
                 line[start]
             )
     notes = harmonise(Score(Notes.of(*np.array(rows).T)), VOICES[voice]).score.notes
     line = np.zeros(len(roll), int)
     for i in np.flatnonzero(notes.track == notes.track.max()):
-        line[round(4 * notes.onset_q[i]) : round(4 * notes.end_q[i])] = notes.pitch[i]
+        line[round(notes.onset_q[i] / step_q) : round(notes.end_q[i] / step_q)] = notes.pitch[i]
     return line
 
 
@@ -67,16 +67,17 @@ if __name__ == "__main__":
     chorales = read_chorales(parser.parse_args().chorales)
     cases = [(missing_last(chorale, voice), voice) for chorale in chorales for voice in range(4)]
     bach, follower_s = [roll[:, OWN] for roll, _ in cases], []
-    report_guesses("Repeating the last pitch", bach, [last_pitches(r[:, OWN], v) for r, v in cases])
+    report_guesses("Repeating the last pitch", bach, [np.r_[0, line[:-1]] for line in bach])
     report_guesses("Next step, true history", bach, [predicted(*case) for case in cases])
     manners("Bach", bach)
     for name, lines in (
         ("harmonise, three tracks", [written(*case, tracks=3) for case in cases]),
         ("harmonise, one track", [written(*case, tracks=1) for case in cases]),
+        ("harmonise, off the grid", [written(*case, tracks=1, step_q=0.4) for case in cases]),
         ("Live", [followed(*case) for case in cases]),
     ):
         report_guesses(name, bach, lines)
         for voice in range(4):
             report_guesses(f"  {VOICES[voice]}", bach[voice::4], lines[voice::4])
         manners("ours", lines)
-    print(f"Live, for a change of keys: p99 {1e3 * np.percentile(follower_s, 99):.2f} ms")
+    print(f"Live, for each call: p99 {1e3 * np.percentile(follower_s, 99):.2f} ms")

@@ -17,7 +17,7 @@ from agogic.training import piano_measures as measures
 KEYS = [key for key in range(22, 108) if key % 6 in (1, 5)]  # the fit uses every third key
 VELOCITIES = (30, 60, 90, 120)
 THIRDS_HZ = 50 * 2 ** (np.arange(25) / 3)
-DECAY_AT_S = (0.25, 0.5, 1, 2, 4)
+DECAY_AT_S = (0.1, 0.25, 0.5, 1, 2, 4)
 
 
 def describe(synth, pitch, velocity):
@@ -26,12 +26,14 @@ def describe(synth, pitch, velocity):
     power = power.mean(0, keepdims=True)
     bands = measures.band_power(hz, power, THIRDS_HZ[:-1], THIRDS_HZ[1:])[0]
     start_db = measures.level_db(audio, 0, 0.2)
-    decay = [measures.level_db(audio, 0.9 * t - 0.05, 1.05 * t + 0.05) for t in DECAY_AT_S]
+    # The font's samples rumble below the note, which in the treble outlasts the string.
+    long_hz, later = measures.spectra(audio, np.array(DECAY_AT_S), 0.2)
+    decay_db = measures.decibels(later[:, long_hz > 0.7 * 440 * 2 ** ((pitch - 69) / 12)].sum(1))
     return {
         "level, dB": start_db,
         "spectrum in thirds of an octave, dB": measures.decibels(bands / bands.sum() + 1e-5),
         "brightness (centroid), semitones": 12 * np.log2(np.average(hz, weights=power[0] ** 0.5)),
-        "decay up to 4 s, dB": np.maximum(np.array(decay) - start_db, -60),
+        "decay up to 4 s, dB": np.maximum(decay_db[1:] - decay_db[0], -60),
     }
 
 
@@ -55,12 +57,12 @@ def compare(reference, other):
 
 
 def share_of_a_core(pitches):
-    """With 128 voices struck at full force every second, in buffers of 5 ms."""
+    """With 128 voices struck at full force twice a second, in buffers of 5 ms."""
     piano, seconds = Piano(), 4
     strikes = [bytes((0x90 | i // 16, pitch, 127)) for i, pitch in enumerate(pitches)]
     started = time.process_time()
     for buffer in range(200 * seconds):
-        play(piano, [(0, strike) for strike in strikes if buffer % 200 == 0], RATE // 200)
+        play(piano, [(0, strike) for strike in strikes if buffer % 100 == 0], RATE // 200)
     assert piano.voices >= 128
     return (time.process_time() - started) / seconds
 

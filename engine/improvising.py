@@ -10,7 +10,7 @@ from ..models.improviser.notating import notate
 from ..models.improviser.pitches import PitchSource
 from ..models.improviser.rhythm import SAME_Q, vary_rhythm
 from ..models.listening.grid import is_on_grid
-from ..score.arrays import Floats, last_at_or_before, take_rows
+from ..score.arrays import Floats, join_rows, last_at_or_before, take_rows
 from ..score.errors import Refusal
 from ..score.events import (
     CONTROL,
@@ -29,7 +29,6 @@ from ..score.score import Score
 from ..score.tempo import TempoMap
 from .analyser import analyse
 from .controls import check_range
-from .splicing import join_rows
 
 USUAL_ENTROPY = 0.5
 USUAL_BARS, MOST_BARS = 16, 10_000
@@ -125,7 +124,7 @@ def _up_to(end_q: float, notes: Notes) -> Notes:
 
 
 def _looped_events(theme: Score, starts_q: Floats, period_q: float, end_q: float) -> Events:
-    """Controllers and signatures come round again; names and resets do not, and words not at all."""
+    """Controllers and signatures come round again, names and resets once, and words not at all."""
     events = replace(theme.events, order=np.full(len(theme.events), -1))
     once = take_rows(events, (events.status == SYSEX) | events.is_meta(TRACK_NAME))
     again = (events.channel >= 0) | events.is_meta(TIME_SIGNATURE, KEY_SIGNATURE)

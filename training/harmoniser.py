@@ -98,7 +98,7 @@ def train(chorales: list[Ints], epochs: int) -> Net:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("chorales", type=Path)
-    parser.add_argument("--epochs", type=int, default=30)
+    parser.add_argument("--epochs", type=int, default=50)
     parser.add_argument("-o", "--output", type=Path, default=weights_path("harmoniser"))
     args = parser.parse_args()
     torch.set_num_threads(1)

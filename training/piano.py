@@ -12,7 +12,8 @@ from scipy.optimize import least_squares
 
 from ..engine.sound.fluid import Fluid
 from ..engine.sound.synth import RATE, Audio, Synth
-from ..engine.sound.voicing import PARTIALS, WEIGHTS, partials_hz
+from ..engine.sound.voicing import PARTIALS, partials_hz
+from ..models.weights import save_weights, weights_path
 from ..score.arrays import Floats
 from .piano_measures import decibels, find_string, level_db, mode_power, record, window_for
 
@@ -99,7 +100,7 @@ def main() -> None:
     # Each sample was miked a little differently; a keyboard runs smoothly from left to right.
     line = np.polyfit(KEYS, tables["right_share"].astype(float), 1)
     tables["right_share"] = np.polyval(line, KEYS)
-    np.savez_compressed(str(WEIGHTS), format=1, keys=KEYS, velocities=VELOCITIES, **tables)
+    save_weights(weights_path("piano"), {"keys": KEYS, "velocities": VELOCITIES, **tables})
 
 
 if __name__ == "__main__":

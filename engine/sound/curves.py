@@ -19,8 +19,12 @@ CURVES = {
 }
 
 
+def is_strike(message: bytes) -> bool:
+    return len(message) == 3 and message[0] >> 4 == 0x9 and message[2] > 0
+
+
 def curved(message: bytes, curve: str) -> bytes:
     """The message, with its velocity taken through the curve if it is a strike."""
-    if len(message) != 3 or message[0] >> 4 != 0x9:
+    if not is_strike(message):
         return message
     return bytes((message[0], message[1], CURVES[curve][message[2]]))

@@ -11,6 +11,7 @@ from typing import Any
 
 from ...score.errors import Refusal
 from ...score.events import (
+    BANK,
     BEND,
     CONTROL,
     KEY_PRESSURE,
@@ -20,10 +21,14 @@ from ...score.events import (
     PROGRAM,
     SYSEX,
 )
+from ...score.parts import GM2_DRUM_BANK
+from ..quiet import quiet_libraries
 from .synth import RATE, Audio
+from .unpacking import quick_to_load
 
 GAIN = 0.6
 LOG_LEVELS = 5
+GM2_BANKS = (GM2_DRUM_BANK, GM2_DRUM_BANK + 1)  # drums, and all the rest
 
 
 @cache
@@ -45,6 +50,7 @@ def library() -> Any:
     bind("fluid_synth_sysex", c_void_p, c_char_p, c_int, c_void_p, c_void_p, c_void_p, c_int)
     bind("fluid_synth_channel_pressure", c_void_p, c_int, c_int)
     bind("fluid_synth_key_pressure", c_void_p, c_int, c_int, c_int)
+    bind("fluid_synth_set_channel_type", c_void_p, c_int, c_int)
     bind("fluid_set_log_function", c_int, c_void_p, c_void_p)
     bind("fluid_audio_driver_register", POINTER(c_char_p))
     for level in range(LOG_LEVELS):  # it would write to the terminal from the audio thread
@@ -66,8 +72,11 @@ class Fluid:
             "synth.device-id": 16,  # the one that GS and XG messages address
         }
         self._fluid = self._api.Synth(GAIN, RATE, channels=16, **settings)
-        # FluidSynth takes UTF-8 on Windows and the file system's bytes elsewhere, as fsencode gives.
-        if self._api.fluid_synth_sfload(self._fluid.synth, os.fsencode(font), 1) < 0:
+        # It takes UTF-8 on Windows and the file system's bytes elsewhere, as fsencode gives.
+        name = os.fsencode(quick_to_load(font))
+        with quiet_libraries():  # its loaders complain of a bad file in their own words
+            failed = self._api.fluid_synth_sfload(self._fluid.synth, name, 1) < 0
+        if failed:
             self.close()
             raise Refusal(f"{font}: FluidSynth cannot load it as a SoundFont")
 
@@ -83,6 +92,8 @@ class Fluid:
         elif kind == NOTE_OFF:
             api.fluid_synth_noteoff(synth, channel, data[0])
         elif kind == CONTROL:
+            if data[0] == BANK and data[1] in GM2_BANKS:  # it follows only GS's and XG's way
+                api.fluid_synth_set_channel_type(synth, channel, data[1] == GM2_DRUM_BANK)
             api.fluid_synth_cc(synth, channel, *data)
         elif kind == PROGRAM:
             api.fluid_synth_program_change(synth, channel, *data)

@@ -98,7 +98,10 @@ class Piano:
         same_string = (self._channel == channel) & (self._pitch == pitch) & (self._counts > 0)
         was_held = (self._sostenuto & same_string).any()
         self._cut |= same_string
-        voice = np.argmin(np.where(self._counts > 0, envelopes[:, POWER], -1.0))  # free or faintest
+        # A free voice; failing that, the faintest, and first one that is already being cut.
+        voice = np.argmin(
+            envelopes[:, POWER] * np.where(self._cut, 1e-6, 1.0) - (self._counts == 0)
+        )
 
         softness = SOFT_PEDAL_SHARE * self._controllers[channel, SOFT] / 127
         amplitudes = voicing.amplitudes(pitch, velocity * (1 - softness))

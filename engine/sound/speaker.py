@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Generator
-from typing import Any
 
 import miniaudio
 import numpy as np
@@ -23,6 +22,14 @@ NO_DEVICE = (
     "or else play to a MIDI port or export a .wav file"
 )
 DEVICE_LOST = "the audio output has stopped: check that it is connected, then choose it again"
+
+
+class Device(miniaudio.PlaybackDevice):  # type: ignore[misc]
+    def _stop_callback(self, device: object) -> None:
+        """Windows stops and restarts a device when headphones go in, and PulseAudio suspends it.
+
+        The base class would drop our buffers at such a stop, and be silent ever after.
+        """
 
 
 class Speaker:
@@ -54,9 +61,8 @@ class Speaker:
 
     @property
     def failure(self) -> str | None:
-        """A line for the user once the device is dead. Some report it; others just stop asking."""
-        stalled = time.perf_counter() - self._asked_s > GIVE_UP_S
-        return DEVICE_LOST if stalled or not self._device.running else None
+        """A line for the user once the device is dead. Not all systems say so; all stop asking."""
+        return DEVICE_LOST if time.perf_counter() - self._asked_s > GIVE_UP_S else None
 
     def close(self, ring_s: float = 0.0) -> None:
         """Let the last notes ring for up to `ring_s`, then fade out."""
@@ -87,13 +93,13 @@ class Speaker:
             frames = yield audio
 
 
-def _open_device(buffer_ms: int) -> Any:
+def _open_device(buffer_ms: int) -> Device:
     """Left to itself, miniaudio stops at the first system installed, or else plays to nowhere."""
     real = miniaudio.get_enabled_backends() - {miniaudio.Backend.NULL, miniaudio.Backend.CUSTOM}
     for backend in sorted(real, key=lambda each: each.value):  # miniaudio's order of preference
         try:
             with quiet_libraries():
-                return miniaudio.PlaybackDevice(
+                return Device(
                     miniaudio.SampleFormat.FLOAT32,
                     sample_rate=RATE,
                     buffersize_msec=buffer_ms,

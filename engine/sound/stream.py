@@ -6,10 +6,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from .curves import is_strike
 from .synth import RATE, SILENCE, Audio, Synth, peak, play
 
 SENDER_LATENESS_S = 0.001  # a message sent this long after it was due still sounds on time
 CLOCK_MEMORY_S = 1.0
+STALL_S = 0.1  # a gap this long between buffers is no mere lateness
 CEILING = 0.98
 RECOVERY_S = 1.0  # how soon the level returns after the limiter has lowered it
 RING_S = 0.25  # a room is silent for this long before we believe it
@@ -19,14 +21,16 @@ class FrameClock:
     """Maps times to frames, with the least constant delay at which no message comes too late.
 
     A device asks for its buffers late and in bursts, so the earliest recent request marks its
-    clock. Forgetting older requests follows its drift, and recovers from a stall.
+    clock. Forgetting older requests follows its drift.
     """
 
     def __init__(self) -> None:
         self._origins: deque[tuple[float, float]] = deque()  # (when seen, origin), origins rising
 
-    def observe(self, now_s: float, frames_rendered: int) -> None:
+    def observe(self, now_s: float, frames_rendered: int, frames: int) -> None:
         origin_s, origins = now_s - frames_rendered / RATE, self._origins
+        if origins and now_s - origins[-1][0] > STALL_S + 3 * frames / RATE:
+            origins.clear()
         while origins and origins[-1][1] >= origin_s:
             origins.pop()
         origins.append((now_s, origin_s))
@@ -72,7 +76,7 @@ class Stream:
         self._waiting.append((due_s, message))
 
     def next_buffer(self, frames: int, now_s: float) -> Audio:
-        self._clock.observe(now_s, self._frame + frames)
+        self._clock.observe(now_s, self._frame + frames, frames)
         if self.is_silent:  # an idle program should cost nothing
             self._frame += frames
             return np.zeros((frames, 2), np.float32)
@@ -90,4 +94,7 @@ class Stream:
             frame = self._clock.frame_at(self._waiting[0][0]) - self._frame
             if frame >= frames:
                 return
-            yield frame, self._waiting.popleft()[1]
+            message = self._waiting.popleft()[1]
+            # The strikes that a stalled device has missed would all sound as one crash.
+            if not is_strike(message) or frame > -2 * STALL_S * RATE:
+                yield frame, message

@@ -56,7 +56,7 @@ def ring(modes: Floats, counts: Ints, envelopes: Floats, out: Audio) -> None:
 def reverberate(
     lines: Floats, dulled: Floats, keep: Floats, start: int, wet: float, out: Audio
 ) -> None:
-    """Add a room to `out`: eight delay lines that feed one another (Jot and Chaigne 1991)."""
+    """Add a room to `out`: eight delay lines that feed one another."""
     for frame in range(len(out)):
         now = start + frame
         mean = 0.0

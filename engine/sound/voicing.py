@@ -1,15 +1,14 @@
 """What each key of the built-in piano sounds like: decaying sine waves, from fitted numbers."""
 
 from dataclasses import dataclass
-from importlib.resources import files
 from typing import Self
 
 import numpy as np
 
+from ...models.weights import load_weights
 from ...score.arrays import Floats
 from .synth import RATE
 
-WEIGHTS = files("agogic.assets") / "weights" / "piano.npz"
 PARTIALS = 96
 KNOCK_EDGES_HZ = np.geomspace(50.0, 6000.0, 17)  # the hammer's knock is a burst in each band
 HIGHEST_HZ = 16_000.0
@@ -18,7 +17,7 @@ ABSENT_DB = -200.0
 
 
 def partials_hz(pitch: Floats, cents: Floats, stiffness: Floats) -> Floats:
-    """A stiff string's partials lie above the harmonics (Fletcher 1964). `cents` tunes the first."""
+    """A stiff string's partials lie above the harmonics, and `cents` tunes the first."""
     n = np.arange(1, PARTIALS + 1)
     first_hz = 440.0 * 2 ** ((pitch - 69 + cents / 100) / 12)
     stretch = np.sqrt((1 + stiffness[..., None] * n**2) / (1 + stiffness[..., None]))
@@ -40,8 +39,7 @@ class Voicing:
 
     @classmethod
     def load(cls) -> Self:
-        with WEIGHTS.open("rb") as file:
-            fitted = dict(np.load(file))
+        fitted = load_weights("piano")
         pitch = np.arange(128.0)
         # Keys between those that were measured take a share of each neighbour.
         place = np.interp(pitch, fitted["keys"], np.arange(len(fitted["keys"])))

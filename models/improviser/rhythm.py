@@ -1,5 +1,7 @@
 """New rhythms for a theme's bars, made from its own."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from ...score.arrays import Floats
@@ -22,14 +24,15 @@ def vary_rhythm(
     """Onsets and durations. Empty bars and the last bar stay as they are."""
     notes = np.c_[onset_q, duration_q]
     first = np.searchsorted(onset_q, bar_lines_q - SAME_Q)
-    bars = [notes[a:b] for a, b in zip(first[:-1], first[1:], strict=True)]
+    bars = [notes[a:b] for a, b in pairwise(first)]
     bar_q = np.diff(bar_lines_q)
     played = [i for i, bar in enumerate(bars) if len(bar)]
     varied = [bars[i] for i in played]
     for nth, i in enumerate(played[:-1]):
         near = played[max(nth - NEIGHBOURS, 0) : nth + NEIGHBOURS + 1]
         lenders = [j for j in near if j not in (i, played[-1]) and bar_q[j] == bar_q[i]]
-        choices = [(bars[i], OWN_ODDS), *((bar, CHANGED_ODDS) for bar in _changed(bars[i]))]
+        choices = [(bars[i], OWN_ODDS)]
+        choices += [(bar, CHANGED_ODDS) for bar in _changed(bars[i], bar_lines_q[i + 1])]
         choices += [
             (bars[j] + (bar_lines_q[i] - bar_lines_q[j], 0), BORROWED_ODDS) for j in lenders
         ]
@@ -49,10 +52,10 @@ def vary_rhythm(
     return new_onset_q, new_duration_q
 
 
-def _changed(bar: Floats) -> list[Floats]:
+def _changed(bar: Floats, end_q: float) -> list[Floats]:
     """The bar with its longest note divided, and with its shortest tied to the one before."""
     changed = []
-    gaps_q = np.r_[np.diff(bar[:, 0]), np.rint(2 * bar[-1, 1]) / 2]
+    gaps_q = np.r_[np.diff(bar[:, 0]), min(np.rint(2 * bar[-1, 1]) / 2, end_q - bar[-1, 0])]
     longest = int(gaps_q.argmax())
     eighths = round(2 * gaps_q[longest])
     if gaps_q[longest] > SHORTEST_DIVIDED_Q:
