@@ -30,7 +30,8 @@ UNITS = {"time": 0.2, "loudness": 8.0}
 
 
 def _root_of_leap(semitones: Floats) -> Floats:
-    return np.sign(semitones) * np.sqrt(np.minimum(np.abs(semitones), 24)) / 3
+    coded: Floats = np.sign(semitones) * np.sqrt(np.minimum(np.abs(semitones), 24)) / 3
+    return coded
 
 
 # Each brings an input to about -1 to 1, and holds it within what the nets were taught.

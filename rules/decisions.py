@@ -41,7 +41,7 @@ REPEAT_TIMING, REPEAT_DYNAMICS = 1.15, 0.9
 BASS_SHARE, ACCOMPANIMENT_SHARE = 0.75, 0.5
 # A pianist's accents and spread chords are larger than other players'.
 OTHERS_DYNAMICS, OTHERS_SPREAD = 0.6, 0.3
-GROOVE_SHARE = 0.5
+GROOVE_S = 0.012  # the most that one source of rubato moves a note; the drummer takes half
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,8 +112,10 @@ class Decisions:
             length = length * ~reading.instruments.among(*SUSTAINING)
             net = replace(net, length=length, dry_length=None)
         if net.level_db is not None and self._holds("ensemble"):
-            mean_db = np.bincount(score.part, net.level_db) / np.bincount(score.part)
-            net = replace(net, level_db=net.level_db - mean_db[score.part])
+            roles = reading.analysis.voices
+            group = 3 * score.part + np.where(roles.is_melody, 2, roles.is_bass)
+            mean_db = np.bincount(group, net.level_db)[group] / np.bincount(group)[group]
+            net = replace(net, level_db=net.level_db - mean_db)
         net = _times(
             net,
             level_db=np.where(reading.is_piano, 1, OTHERS_DYNAMICS),
@@ -131,9 +133,10 @@ class Decisions:
         places = score.meters.locate(at_q)
         into_beat = (places.in_bar_q / places.beat_q + 1e-6) % 1
         beat_q = at_q - into_beat * places.beat_q
-        start_s, end_s = np.interp((beat_q, beat_q + places.beat_q), at_q, late_s)
-        groove_s = GROOVE_SHARE * (late_s - start_s - into_beat * (end_s - start_s))
-        offset_s = groove_s[score.onsets.of_note] * ~self.where["keyswitches"]
+        start_s, end_s = (np.interp(q, at_q, late_s) for q in (beat_q, beat_q + places.beat_q))
+        groove_s = late_s - start_s - into_beat * (end_s - start_s)
+        share = np.where(score.is_drum, 0.5, self.reading.pitched)
+        offset_s = GROOVE_S * np.tanh(groove_s / GROOVE_S / 2)[score.onsets.of_note] * share
         if deviations.offset_s is not None:
             offset_s = offset_s + deviations.offset_s
         return replace(deviations, stretch=None, offset_s=offset_s)
@@ -148,7 +151,7 @@ def decide(score: Score, analysis: Analysis, overruled: Collection[str] = ()) ->
         "melody": roles.is_melody & pitched,
         "bass": roles.is_bass & ~roles.is_melody & pitched,
         "accompaniment": ~roles.is_bass & ~roles.is_melody & pitched,
-        "ensemble": pitched & (len(score.parts) > 1 and not reading.is_piano.all()),
+        "ensemble": pitched & (score.onsets.size.max(initial=0) > 1 and not reading.is_piano.all()),
         "hymn": everywhere & reading.is_hymn,
         "drums": everywhere & score.is_drum.any(),
         "not a piano": ~reading.is_piano,

@@ -16,7 +16,7 @@ BREATH_S, LONGEST_BREATH_SHARE = 0.16, 0.3  # the share is of the note that give
 @score_rule(future="none")
 def ensemble_balance(reading: Reading) -> Deviations:
     """In an ensemble the melody stands out, the bass supports it and inner parts give way."""
-    if reading.is_piano.all() and not reading.is_hymn:
+    if reading.is_piano.all():
         return Deviations()
     roles = reading.analysis.voices
     level_db = np.where(roles.is_melody, 2.5, np.where(roles.is_bass, 0, -1.5))

@@ -114,7 +114,7 @@ def _programs(score: Score) -> Ints:
     for i, part in enumerate(score.parts):
         # A bare "Bass" sings if others do; beside nothing but pianos it is a left hand.
         if named[i] < 0 and part.channel not in stated and "bass" in part.name.lower():
-            in_band = score.is_drum.any() or max(named) > 0
+            in_band = bool(score.is_drum.any()) or max(named) > 0
             named[i] = (
                 CHOIR if CHOIR in named and not score.is_drum.any() else ELECTRIC_BASS * in_band
             )

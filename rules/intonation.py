@@ -19,7 +19,8 @@ def melodic_cents(line: Line) -> Floats:
     """A flat degree that is left upwards by a semitone is heard as a sharp, and tuned as one."""
     leads = (line.interval == 1) & (np.abs(line.approach - 1) > 0)
     sign = np.where(leads & np.isin(line.over_root, SHARP_WHEN_LEADING), -1, 1)
-    return sign * MELODIC_CENTS[line.over_root]
+    cents: Floats = sign * MELODIC_CENTS[line.over_root]
+    return cents
 
 
 @line_rule(Scope.VOICES, future="1 event", needs=("chords",))

@@ -149,10 +149,10 @@ class Line:
         )
 
     def next_is(self, condition: Bools) -> Bools:
-        return np.append(condition[1:], False) & ~self.is_last
+        return np.where(self.is_last, False, np.append(condition[1:], False))
 
     def previous_is(self, condition: Bools) -> Bools:
-        return np.append(False, condition[:-1]) & ~self.is_first
+        return np.where(self.is_first, False, np.append(False, condition[:-1]))
 
     def latest(self, condition: Bools) -> Ints:
         """The last event up to each one where `condition` holds, in any voice; or -1."""
@@ -163,7 +163,7 @@ class Line:
         return np.minimum.accumulate(np.where(condition, self.index, len(self))[::-1])[::-1]
 
     def voice_sum(self, values: Floats | Bools) -> Floats:
-        return np.bincount(self.voice, values)[self.voice]
+        return np.bincount(self.voice, values).astype(np.float64)[self.voice]
 
     def voice_mean(self, values: Floats, where: Bools) -> Floats:
         return self.voice_sum(np.where(where, values, 0)) / np.maximum(self.voice_sum(where), 1)
@@ -179,8 +179,8 @@ def on_pulse(position_q: Floats, period_q: Floats | float) -> Bools:
 
 
 def is_step(interval: Floats) -> Bools:
-    return (interval != 0) & (np.abs(interval) < LEAP)
+    return np.greater(np.abs(interval), 0) & ~is_leap(interval)
 
 
 def is_leap(interval: Floats) -> Bools:
-    return np.abs(interval) >= LEAP
+    return np.greater_equal(np.abs(interval), LEAP)

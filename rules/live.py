@@ -22,6 +22,7 @@ from .noise import MOTOR_SPREAD_DB, chance
 from .piano import MELODY_DB
 
 MEMORY_NOTES = 48  # running means stand in for the means over a whole piece
+CENTRED = ("high_loud", "motor_level_noise")  # the other rules have their mean taken out
 CHORD_S = 0.06  # notes this soon after a new chord is heard are part of its arrival
 
 
@@ -78,7 +79,9 @@ class LiveRules:
         """By rule, at weight 1, as the decision rules weigh them."""
         role = 1.0 if note.is_melody else BASS_SHARE if note.is_bass else ACCOMPANIMENT_SHARE
         asked = {name: role * db for name, db in self._in_voice(note).items()} | self._in_all(note)
-        shares = {name: self._means[name].departure(db) for name, db in asked.items()}
+        shares = {
+            n: db if n in CENTRED else self._means[n].departure(db) for n, db in asked.items()
+        }
         if note.times_heard % 2 == 1:
             shares["repeat_echo"] = ECHO_DB
             return {name: REPEAT_DYNAMICS * db for name, db in shares.items()}

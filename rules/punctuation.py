@@ -54,10 +54,13 @@ def _resolutions(line: Line) -> Bools:
     def among(moves: tuple[tuple[int, int], ...]) -> Bools:
         table = np.zeros(144, np.bool_)
         table[[12 * start + end for start, end in moves]] = True
-        return table[move]
+        return table.take(move)
 
     rising = among(RISING) | among(RISING_IN_MAJOR) & (line.chord_quality == MAJOR)
-    return ~line.new_chord & ((line.approach > 0) & rising | (line.approach < 0) & among(FALLING))
+    found: Bools = ~line.new_chord & (
+        (line.approach > 0) & rising | (line.approach < 0) & among(FALLING)
+    )
+    return found
 
 
 def _leaps(line: Line) -> Floats:
@@ -103,4 +106,5 @@ def _weaker_repetitions(line: Line, weight: Floats) -> Bools:
     repeated, next_weight = line.interval == 0, line.after(weight)
     stronger = repeated & (weight > next_weight)
     lost_to_earlier = line.previous_is(stronger & ((line.index - line.latest(~stronger)) % 2 == 1))
-    return lost_to_earlier | repeated & (weight <= next_weight)
+    weaker: Bools = lost_to_earlier | repeated & (weight <= next_weight)
+    return weaker

@@ -19,7 +19,7 @@ SHORTEST_REST_Q, SHORTEST_REST_SHARE = 0.2, 0.15  # the share is of the note bef
 SHORTEST_NOTE_Q = 1 / 16
 JOINED_S = 0.02  # a shorter gap is heard as legato
 SUNG_RANGE = (36, 84)
-QUICKEST_SUNG_S = 0.28  # the median time between a hymn's onsets is longer
+QUICKEST_SUNG_S = 0.25  # the median time between a hymn's onsets is longer
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,14 +45,17 @@ class Reading:
     @cached_property
     def is_hymn(self) -> bool:
         """Three or four singable voices, moving mostly together and without hurry."""
-        pitch, size = self.score.notes.pitch, self.score.onsets.size
+        score, pitch = self.score, self.score.notes.pitch
+        if len(score.onsets) < 8 or score.is_drum.any() or np.median(self.span_s) < QUICKEST_SUNG_S:
+            return False
+        # An instrument that doubles a voice adds none.
+        struck, note = np.unique(128 * score.onsets.of_note + pitch, return_index=True)
+        size = np.bincount(struck // 128)
         return bool(
-            len(size) >= 8
-            and not self.score.is_drum.any()
-            and SUNG_RANGE[0] <= pitch.min() <= pitch.max() <= SUNG_RANGE[1]
-            and size[(size == 3) | (size == 4)].sum() >= 0.7 * len(pitch)
+            SUNG_RANGE[0] <= pitch.min() <= pitch.max() <= SUNG_RANGE[1]
+            and size[(size == 3) | (size == 4)].sum() >= 0.5 * len(note)
             and np.mean(size > 4) < 0.05
-            and np.median(self.span_s) >= QUICKEST_SUNG_S
+            and score.duration_s[note].sum() > 2.5 * self.span_s.sum()
         )
 
     @cached_property
@@ -75,7 +78,7 @@ class Reading:
     @cached_property
     def is_echo(self) -> Bools:
         """In a passage heard for the second time, or the fourth: the third is like the first."""
-        return (self.analysis.repeats.times_heard % 2 == 1) & self.pitched
+        return np.equal(self.analysis.repeats.times_heard % 2, 1) & self.pitched
 
     @property
     def voices(self) -> Line:
@@ -187,7 +190,8 @@ class Reading:
             end_q = np.where(marks.has(Mark.STACCATO | Mark.STACCATISSIMO), written_end_q, end_q)
         end_q = np.maximum(end_q, notes.onset_q + SHORTEST_NOTE_Q)
         next_q = np.append(at_q, np.inf)[np.searchsorted(at_q, end_q - 1e-6)]
-        return np.where(_is_rest(next_q - end_q, end_q - notes.onset_q), end_q, next_q)
+        closed_q: Floats = np.where(_is_rest(next_q - end_q, end_q - notes.onset_q), end_q, next_q)
+        return closed_q
 
     def _line(
         self, note: Ints, is_note: Bools, voice: Ints, onset_q: Floats, until_q: Floats

@@ -57,4 +57,5 @@ def lengths_ms(exact_ms: Floats) -> Floats:
 def lateness_ms(timing: Line, ioi_ms: Floats, at_ms: Floats) -> Floats:
     """How far behind the written time a line played with `ioi_ms` is at each written time."""
     edges_ms = np.append(timing.onset_ms, timing.onset_ms[-1] + timing.written_ms[-1])
-    return np.interp(at_ms, edges_ms, np.append(0, np.cumsum(ioi_ms - timing.written_ms)))
+    claim: Floats = np.interp(at_ms, edges_ms, np.append(0, np.cumsum(ioi_ms - timing.written_ms)))
+    return claim

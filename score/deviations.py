@@ -9,7 +9,7 @@ VELOCITY_PER_DB = 3.4084  # a Disklavier's, as measured at KTH
 
 @dataclass(frozen=True, eq=False)
 class Deviations:
-    """What one source asks for at its nominal weight. None means that it leaves a quantity alone."""
+    """What one source asks for at its nominal weight. None leaves a quantity alone."""
 
     # For each of `Score.onsets`
     stretch: Floats | None = (

@@ -35,7 +35,7 @@ SET_BY_HAND = {
     "groove": 1.0,
 }
 # Tuning cannot be fitted, swing belongs to other styles, and a pianist's detached touch would reach
-# other instruments. Rules of attention are left out below, since they take longer than all the rest.
+# other instruments. Rules of attention are left out below, as they take longer than all the rest.
 LEFT_OUT = ("intonation", "sharp", "swing", "inegales", "overall_articulation")
 FITTED = [
     rule.name

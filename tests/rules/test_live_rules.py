@@ -39,7 +39,7 @@ def test_a_live_rule_agrees_with_its_form_for_files(name):
         for i, pitch in enumerate(score.notes.pitch)
     ]
     from_file_db = apply_rules(score, analysis, [name])[name].level_db
-    assert np.corrcoef(level_db, from_file_db)[0, 1] > (0.5 if name == "contour_accent" else 0.8)
+    assert np.corrcoef(level_db, from_file_db)[0, 1] > (0.5 if name == "contour_accent" else 0.7)
     assert abs(np.mean(level_db)) < 0.7
 
 

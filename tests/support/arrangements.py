@@ -1,4 +1,4 @@
-"""A pop song, a string quartet and a hymn, as a sequencer holds them: on the grid, all one level."""
+"""A pop song, a string quartet and a hymn, as a sequencer holds them: on the grid and flat."""
 
 from typing import NamedTuple
 
@@ -76,7 +76,8 @@ QUARTET = (
         "Viola",
         2,
         41,
-        "F#4:1 D4:2 | G4:2 E4:1 | F#4:1 D4:2 | E4:1 G#4 E4 | D4:2 F#4:1 | G4:2 B4:1 | A4:1 G4 E4 | A3:3 "
+        """F#4:1 D4:2 | G4:2 E4:1 | F#4:1 D4:2 | E4:1 G#4 E4
+        D4:2 F#4:1 | G4:2 B4:1 | A4:1 G4 E4 | A3:3 """
         * 2,
     ),
     Part(
@@ -94,25 +95,29 @@ HYMN = (
         "Soprano",
         0,
         52,
-        "G4:2 G4:1 F#4 E4 D4 G4:2 A4 B4 | B4:2 B4:1 B4 A4 G4 C5:2 B4 A4 | G4:2 A4:1 B4 A4 G4 E4:2 F#4 G4 | D5:2 B4:1 G4 A4 C5 B4:2 A4 G4",
+        """G4:2 G4:1 F#4 E4 D4 G4:2 A4 B4 | B4:2 B4:1 B4 A4 G4 C5:2 B4 A4
+        G4:2 A4:1 B4 A4 G4 E4:2 F#4 G4 | D5:2 B4:1 G4 A4 C5 B4:2 A4 G4""",
     ),
     Part(
         "Alto",
         1,
         52,
-        "D4:2 D4:1 D4 B3 B3 B3:2 D4 D4 | D4:2 D4:1 G4 F#4 E4 G4:2 G4 F#4 | E4:2 F#4:1 G4 F#4 D4 C4:2 D4 D4 | G4:2 G4:1 E4 F#4 A4 G4:2 F#4 D4",
+        """D4:2 D4:1 D4 B3 B3 B3:2 D4 D4 | D4:2 D4:1 G4 F#4 E4 G4:2 G4 F#4
+        E4:2 F#4:1 G4 F#4 D4 C4:2 D4 D4 | G4:2 G4:1 E4 F#4 A4 G4:2 F#4 D4""",
     ),
     Part(
         "Tenor",
         2,
         52,
-        "B3:2 B3:1 A3 G3 F#3 G3:2 F#3 G3 | G3:2 B3:1 D4 D4 B3 E4:2 D4 D4 | B3:2 D4:1 D4 D4 B3 G3:2 A3 B3 | B3:2 D4:1 B3 D4 E4 D4:2 C4 B3",
+        """B3:2 B3:1 A3 G3 F#3 G3:2 F#3 G3 | G3:2 B3:1 D4 D4 B3 E4:2 D4 D4
+        B3:2 D4:1 D4 D4 B3 G3:2 A3 B3 | B3:2 D4:1 B3 D4 E4 D4:2 C4 B3""",
     ),
     Part(
         "Bass",
         3,
         52,
-        "G2:2 G3:1 D3 E3 B2 E3:2 D3 G2 | G2:2 G3:1 G3 D3 E3 C3:2 G3 D3 | E3:2 D3:1 G3 D3 G2 C3:2 A2 G2 | G3:2 G3:1 E3 D3 A2 B2:2 D3 G2",
+        """G2:2 G3:1 D3 E3 B2 E3:2 D3 G2 | G2:2 G3:1 G3 D3 E3 C3:2 G3 D3
+        E3:2 D3:1 G3 D3 G2 C3:2 A2 G2 | G3:2 G3:1 E3 D3 A2 B2:2 D3 G2""",
     ),
 )
 HYMN_LINE_ENDS_Q = (12, 24, 36)
