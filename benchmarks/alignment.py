@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from agogic.models.personal.alignment import align
+from agogic.models.personal.alignment import align, is_same_piece
 from agogic.models.pianist.outline import Outline
 from agogic.score import load
 from agogic.score.arrays import take_rows
@@ -36,20 +36,21 @@ def excerpt(take):
     return replace(take, notes=take_rows(take.notes, slice(middle, middle + 40)))
 
 
-def pairs(outline, take):
-    passages = align(outline.score, take)
-    both = [np.c_[p.written, p.played] for p in passages]
-    return np.concatenate([np.zeros((0, 2), int), *both]).T
-
-
 def judge(piece, score, outline, given, take):
-    """Pairs that agree, pairs that the corpus can judge, its own pairs, and the share matched."""
-    written, played = pairs(outline, take)
+    """Pairs that agree, pairs that the corpus can judge, its own pairs, and whether it is accepted."""
+    passages = align(outline.score, take)
+    both = [np.c_[passage.written, passage.played] for passage in passages]
+    written, played = np.concatenate([np.zeros((0, 2), int), *both]).T
     rows = piece.rows_of(score)[outline.rows][written]
     given_s = np.where(rows >= 0, given[rows, 0], np.nan)
     agree = np.abs(given_s - take.onset_s[played]) < 0.003
     in_take = (given[:, 0] > take.onset_s[0] - 0.003) & (given[:, 0] < take.onset_s[-1] + 0.003)
-    return agree.sum(), np.isfinite(given_s).sum(), in_take.sum(), len(played) / len(take.notes)
+    return (
+        agree.sum(),
+        np.isfinite(given_s).sum(),
+        in_take.sum(),
+        is_same_piece(passages, len(take.notes)),
+    )
 
 
 def main():
@@ -72,15 +73,15 @@ def main():
                 rows.setdefault(label, []).append(judge(piece, *case))
             other = Outline.of(corpus[(i + 1 + nth % (len(corpus) - 1)) % len(corpus)].plain)
             for label, played in {"whole": take, "excerpt": excerpt(take)}.items():
-                share = len(pairs(other, played)[1]) / len(played.notes)
-                strangers.setdefault(label, []).append(share)
-    print(f"{'':12}{'takes':>6}{'agree':>8}{'found':>8}{'least matched':>15}")
+                accepted = is_same_piece(align(other.score, played), len(played.notes))
+                strangers.setdefault(label, []).append(accepted)
+    print(f"{'':12}{'takes':>6}{'agree':>8}{'found':>8}{'accepted':>10}")
     for label, results in rows.items():
-        agree, judged, given, share = np.array(results).T
+        agree, judged, given, accepted = np.array(results).T
         figures = f"{agree.sum() / judged.sum():8.1%}{agree.sum() / given.sum():8.1%}"
-        print(f"{label:12}{len(results):6}{figures}{share.min():15.0%}")
-    for label, shares in strangers.items():
-        print(f"{label} takes against another piece's score: at most {max(shares):.0%} matched")
+        print(f"{label:12}{len(results):6}{figures}{accepted.sum():10.0f}")
+    for label, accepted in strangers.items():
+        print(f"{label} takes against another piece's score: {sum(accepted)} accepted")
     print(f"{time.process_time() - start_s:.0f} s")
 
 

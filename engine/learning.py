@@ -48,11 +48,14 @@ class Take:
     def of(cls, plan: Plan, recording: Score) -> "Take":
         page = Page(plan.score, plan.analysis)
         take = cls(plan, page, recording, align(page.score, recording))
-        if not is_same_piece(take.matched, take.heard):
+        if not is_same_piece(take.passages, take.heard):
             raise Refusal(
                 f"not a recording of {plan.score.title}, or too short to tell: "
                 f"{take.matched} of its {take.heard} notes match the score"
             )
+        curves = [measure(page, playing) for playing in take.playings]
+        if not any(each[a].varies for each in curves for a in ("dynamics", "rubato", "timing")):
+            raise Refusal("has no expression to learn; the score goes first, then the recording")
         return take
 
     @cached_property

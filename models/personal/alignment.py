@@ -12,6 +12,7 @@ from .following import follow
 MARGIN = 6  # onsets and notes beyond the ends of a passage that may still belong to it
 NEAREST_S, REACH = 0.2, 1.5  # a note may be this far from its place, plus so many local gaps
 FEWEST_NOTES, SHORT_TAKE = 8, 40
+LEAST_MATCHED = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,8 +134,10 @@ def _first_times_first(score: Score, passages: list[Passage]) -> Iterator[Passag
             yield Passage(np.sort(own), played[np.argsort(own)])
 
 
-def is_same_piece(matched: int, played: int) -> bool:
-    """A few notes may match another piece by chance, so a short take must match better."""
-    return matched >= FEWEST_NOTES and matched >= played * (
-        0.35 + 0.4 * min(SHORT_TAKE / played, 1)
-    )
+def is_same_piece(passages: list[Passage], played: int) -> bool:
+    """A chance match leaves out much of the take or of the score, the more so the longer it is."""
+    matched = sum(len(passage.played) for passage in passages)
+    if matched < max(FEWEST_NOTES, LEAST_MATCHED * played):
+        return False
+    spanned = sum(int(np.ptp(passage.written)) + 1 for passage in passages)
+    return matched / played + matched / spanned >= 1.05 + 0.35 * min(SHORT_TAKE / played, 1)

@@ -12,8 +12,7 @@ from .habits import Habit, Lesson, fixed_part, size_of, trust
 from .measuring import ASPECTS, Curve
 from .quantities import Page
 
-FEWEST_ROWS = 4
-HELD_RANGE, GAIN_RANGE = (0.25, 4.0), (0.2, 5.0)
+HELD_RANGE, GAIN_RANGE = (0.25, 4.0), (0.1, 10.0)
 LANDMARKS = 12  # of each passage learned
 # Much of what a player does in one piece belongs to that piece. In others, the habits found in n
 # pieces count for n / (n + this).
@@ -31,9 +30,7 @@ class Personal:
     def learn(cls, lessons: Sequence[Lesson]) -> Self:
         habits, sizes = {}, {}
         for aspect in ASPECTS:
-            # A keyboard that is not touch-sensitive, or a quantised take, shows no habit.
-            usable = [each for each in lessons if len(each.theirs[aspect].notes) >= FEWEST_ROWS]
-            if usable := [each for each in usable if each.theirs[aspect].values.std() > 1e-3]:
+            if usable := [each for each in lessons if each.theirs[aspect].varies]:
                 habits[aspect], sizes[aspect] = Habit.learn(usable, aspect), size_of(usable, aspect)
         longer = np.concatenate(
             [e.theirs["articulation"].values - e.ours["articulation"].values for e in lessons]

@@ -21,11 +21,17 @@ WIDEST_SPREAD_MS = 100.0
 HELD_RANGE = (-3.0, 1.5)
 SECTION_BEATS = 16  # on either side; a tempo that holds this long is no rubato
 MOST_STRETCH = 1.0
+FEWEST_VALUES, FLAT = 4, 0.003
 
 
 class Curve(NamedTuple):
     notes: Ints  # of the page; a beat or an onset is known by its first top note
     values: Floats
+
+    @property
+    def varies(self) -> bool:
+        """A keyboard that is not touch-sensitive, or a quantised take, gives a flat curve."""
+        return len(self.values) >= FEWEST_VALUES and bool(self.values.std() > FLAT)
 
 
 @dataclass(frozen=True, eq=False)

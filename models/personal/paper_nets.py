@@ -15,8 +15,8 @@ from ..backprop import Net, train
 from ..padova import INPUTS, PAPERS_INPUTS, patterns
 
 HIDDEN, EPOCHS, DECAY = 8, 600, 1e-3
-LISTENING_ROUNDS = 3
-MOST_PATTERNS = 4000
+MOST_PATTERNS = 4000  # a longer take is thinned, as so small a net learns no more from it
+LISTENING_ROUNDS = 4
 SCORE_INPUTS = PAPERS_INPUTS + 1
 UNITS = np.array([0.2, 12.0])  # what an output of 1 means: log duration, and velocity
 LARGEST_OUTPUT = 4.0
@@ -34,13 +34,12 @@ class PaperNet:
     @classmethod
     def learn(cls, inputs: Floats, played: Floats, ecological: bool, seed: int = 0) -> Self:
         """`played` is [event, 2] in the units of `play`, with NaN where it is not known."""
-        inputs, played = inputs[:MOST_PATTERNS], played[:MOST_PATTERNS]
-        if not ecological:
-            return cls(teach(inputs, played, seed))
-        # First it hears the player; but it will perform hearing itself, so it then learns to.
-        learner = cls(teach(hearing(inputs, played), played, seed))
-        for _ in range(LISTENING_ROUNDS):
-            learner = cls(teach(hearing(inputs, learner.play(inputs)), played, seed))
+        learner = cls(teach(inputs, played, seed))
+        # It will perform hearing itself, so it learns from all that it has played so far.
+        heard = []
+        for rounds in range(1, 1 + LISTENING_ROUNDS * ecological):
+            heard.append(hearing(inputs, learner.play(inputs)))
+            learner = cls(teach(np.concatenate(heard), np.tile(played, (rounds, 1)), seed))
         return learner
 
     def play(self, inputs: Floats) -> Floats:
@@ -60,5 +59,9 @@ def hearing(inputs: Floats, played: Floats) -> Floats:
 
 
 def teach(inputs: Floats, played: Floats, seed: int = 0) -> Net:
-    targets, known = np.nan_to_num(played / UNITS), np.isfinite(played).astype(np.float64)
-    return train(inputs, targets, HIDDEN, epochs=EPOCHS, decay=DECAY, importance=known, seed=seed)
+    rows = np.flatnonzero(np.isfinite(played).any(axis=1))
+    rows = rows[:: 1 + len(rows) // MOST_PATTERNS]
+    targets, known = np.nan_to_num(played[rows] / UNITS), 1.0 * np.isfinite(played[rows])
+    return train(
+        inputs[rows], targets, HIDDEN, epochs=EPOCHS, decay=DECAY, importance=known, seed=seed
+    )

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 
 from ..parts import DRUM_CHANNEL
 from .document import Element, child_number, one_line
@@ -59,7 +58,7 @@ def _instrument(part: Element) -> Instrument:
         name,
         program if 0 <= program <= 127 else next(_named(PROGRAMS_BY_NAME, name), 0),
         child_number(part, "midi-instrument/midi-channel") == DRUM_CHANNEL + 1 and program <= 0,
-        drums or {None: key for key in islice(_named(DRUMS_BY_NAME, name), 1)},
+        drums or dict(zip([None], _named(DRUMS_BY_NAME, name), strict=False)),
     )
 
 
