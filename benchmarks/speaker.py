@@ -43,6 +43,5 @@ if __name__ == "__main__":
     onset_s = loud_s[np.diff(loud_s, prepend=-1) > GAP_S / 2]
     error_ms = 1e3 * np.abs(np.diff(onset_s) - GAP_S)
     p50, p90, worst = np.percentile(error_ms, (50, 90, 100))
-    print(
-        f"{len(onset_s)} of {NOTES} notes; gaps off by {p50:.2f} ms (p50), {p90:.2f} (p90), {worst:.2f} (most)"
-    )
+    print(f"{len(onset_s)} of {NOTES} notes heard")
+    print(f"Gaps are off by {p50:.2f} ms (p50), {p90:.2f} (p90), {worst:.2f} (most)")

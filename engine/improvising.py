@@ -78,15 +78,22 @@ def improvise(
             tune = _variation(theme, tune, source, lines_q, entropy, dice)
         passes += [replace(part, onset_q=part.onset_q + start_q) for part in (tune, backing)]
     tempo = take_rows(theme.tempo, theme.tempo.at_q < period_q)
-    return replace(
+    score = replace(
         theme,
         notes=_up_to(end_q, join_rows(*passes)),
         tempo=TempoMap((starts_q[:, None] + tempo.at_q).ravel(), np.tile(tempo.quarter_s, rounds)),
         events=_looped_events(theme, starts_q, period_q, end_q),
         marks=None,
         title=f"Improvisation on {theme.title or 'a theme'}",
-        drum_switches={} if solo else theme.drum_switches,
     )
+    return replace(score, drum_switches=_drum_switches(theme, score))
+
+
+def _drum_switches(theme: Score, score: Score) -> dict[int, bool]:
+    """Parts are numbered anew where some were left out."""
+    was = {(part.track, part.channel): i for i, part in enumerate(theme.parts)}
+    old = [was[part.track, part.channel] for part in score.parts]
+    return {new: theme.drum_switches[i] for new, i in enumerate(old) if i in theme.drum_switches}
 
 
 def _bar_lines_q(theme: Score) -> Floats:

@@ -65,7 +65,7 @@ def examples(chorales: list[Ints]) -> tuple[torch.Tensor, torch.Tensor, torch.Te
                 seen = Scene.of(roll, steps, voice, task).seen_from(last[steps])
                 inputs.append(torch.from_numpy(seen).bfloat16())
                 moves.append(move[steps] + WIDEST_LEAP)
-                still = ~np.diff(roll, axis=0, prepend=REST).any(1)
+                still = np.count_nonzero(np.diff(roll, axis=0, prepend=REST), axis=1) == 0
                 dull.append(still[steps] & (steps % 2 == 1))
     return torch.cat(inputs), torch.tensor(np.hstack(moves)), torch.tensor(np.hstack(dull))
 

@@ -21,7 +21,7 @@ Chunks = dict[bytes, bytes | memoryview]
 
 
 def quick_to_load(font: Path) -> Path:
-    """The font as an .sf2 in the user's cache; or itself, where it is one or that cannot be made."""
+    """The font as an .sf2 in the user's cache; or itself, if it is one or none can be made."""
     if font.suffix.lower() != ".sf3":
         return font
     found, folder = font.stat(), user_cache_path("agogic", appauthor=False) / "soundfont"

@@ -31,7 +31,7 @@ def write_line(
         scene = Scene.of(roll, steps, voice, Task.WHOLE_PIECE)
         for i, pitch in enumerate(pitches):
             moves[steps, i] = next_pitch(weights, scene, np.full(len(steps), pitch))
-    silent = ~others.any(1)
+    silent = others.max(1) == REST
     moves[silent] = np.eye(len(pitches)) + 1e-9  # it rests with the others, and goes on from there
 
     likely = np.empty(moves.shape[:2], np.float32)

@@ -17,8 +17,8 @@ def with_entropy(odds: Floats, entropy: float) -> Floats:
     totals = tried.sum(1)
     nats = np.log(totals) - SHARPNESS[:, 0] * (tried @ liking) / totals
     wanted = entropy * FREEST * np.log(len(odds))
-    chance: Floats = np.exp(np.interp(wanted, nats, SHARPNESS[:, 0]) * liking)
-    return chance / chance.sum()
+    chance = np.exp(np.interp(wanted, nats, SHARPNESS[:, 0]) * liking)
+    return np.asarray(chance / chance.sum())
 
 
 def choose(odds: Floats, entropy: float, dice: np.random.Generator) -> int:

@@ -27,4 +27,5 @@ def notate(played: Score) -> Score:
         TempoMap.steady(beat.length_s),
         replace(kept, at_q=beat.count(kept.at_q)).merged(signature),
         title=played.title,
+        drum_switches=played.drum_switches,
     )

@@ -80,6 +80,12 @@ def test_a_theme_played_freely_gets_its_beat_and_bar():
     assert found.tempo.quarter_s[0] == pytest.approx(0.62, rel=0.04)
 
 
+def test_a_part_that_the_user_called_drums_stays_drums_when_another_is_left_out():
+    notes = Notes.of([0, 0, 8], 1, [72, 38, 48], track=[1, 2, 0])
+    score = improvise(Score(notes, drum_switches={2: True}), bars=1, entropy=0)
+    assert score.notes.pitch[score.is_drum].tolist() == [38]
+
+
 @given(scores(), st.integers(1, 40), st.floats(0, 1), st.booleans())
 def test_any_theme_gives_sound_notes_and_leaves_no_pedal_down(theme, bars, entropy, solo):
     if theme.is_drum.all():
