@@ -20,7 +20,7 @@ CURVES = {
 
 
 def is_strike(message: bytes) -> bool:
-    return len(message) == 3 and message[0] >> 4 == 0x9 and message[2] > 0
+    return len(message) == 3 and message[0] >> 4 == 0x9 and 0 < message[2] < 128
 
 
 def curved(message: bytes, curve: str) -> bytes:

@@ -6,6 +6,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from ...score.events import NOTE_OFF, PRESSURE, PROGRAM, SYSEX, SYSEX_PACKET
+
 RATE = 48_000  # frames a second
 SILENCE = 2.0**-15  # one step of a 16-bit file
 
@@ -38,9 +40,20 @@ def play(synth: Synth, messages: Iterable[tuple[int, bytes]], frames: int) -> Au
         if frame > done:
             synth.render(out[done:frame])
             done = frame
-        synth.handle(message)
+        if _is_whole(message):
+            synth.handle(message)
     synth.render(out[done:])
     return out
+
+
+def _is_whole(message: bytes) -> bool:
+    """A file's escape packets can hold any bytes at all."""
+    if not message or message[0] < NOTE_OFF:
+        return False
+    if message[0] >= SYSEX:
+        return message[0] == SYSEX and message[-1] == SYSEX_PACKET
+    size = 2 if message[0] & 0xF0 in (PROGRAM, PRESSURE) else 3
+    return len(message) == size and message[1:].isascii()
 
 
 def peak(audio: Audio) -> float:

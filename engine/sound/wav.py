@@ -68,9 +68,7 @@ def synthesize(synth: Synth, performance: Performance, end: int, curve: str) -> 
     for start in range(0, end + LONGEST_RING_S * RATE, BLOCK_FRAMES):
         first, last = np.searchsorted(at, (start, start + BLOCK_FRAMES))
         messages = (
-            (int(at[i]) - start, curved(message, curve))
-            for i in range(first, last)
-            if (message := events.message(i))
+            (int(at[i]) - start, curved(events.message(i), curve)) for i in range(first, last)
         )
         audio = play(synth, messages, BLOCK_FRAMES)
         yield audio

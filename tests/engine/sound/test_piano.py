@@ -114,6 +114,7 @@ data = st.integers(0, 127)
 messages = st.one_of(
     st.builds(on, data, data, st.integers(0, 15)),
     st.builds(control, st.sampled_from([0, 7, 11, 64, 66, 67, 120, 121, 123]), data),
+    st.binary(max_size=4),
     st.sampled_from([b"\xc0\x05", b"\xe0\x00\x50", b"\xf0\xf7", b"\xf8"]),
 )
 

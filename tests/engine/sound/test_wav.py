@@ -71,6 +71,13 @@ def test_cancelling_leaves_the_old_file_and_nothing_else(tmp_path, after):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
+@pytest.mark.parametrize("instrument", ["piano", "auto"])
+def test_escape_packets_that_are_no_messages_are_passed_over(tmp_path, instrument):
+    packets = [b"", b"\x90", b"\x90\xff\xff", b"\xb0\x07", b"\xc0\x01\x02", b"\x12\x34"]
+    note = played([1], 1, [60], events=[(0, 0, b"\xf7" + packet) for packet in packets])
+    assert np.abs(rendered(tmp_path, note, SoundChoice(instrument, curve="soft"))).max() > 0.01
+
+
 def test_more_than_the_format_holds_is_refused(tmp_path):
     with pytest.raises(Refusal, match=r"a\.wav.*6 hours"):
         write_wav(played([0], 50_000, [60]), tmp_path / "a.wav", PIANO)
