@@ -55,7 +55,8 @@ class Settings:
         return SoundChoice(instrument, font, curve, self.buffer_ms)
 
     def with_recent(self, path: Path) -> list[str]:
-        return list(dict.fromkeys([str(path.absolute()), *self.recent]))[:MOST_RECENT]
+        name = str(path.absolute()).encode(errors="replace").decode()  # TOML holds only Unicode
+        return list(dict.fromkeys([name, *self.recent]))[:MOST_RECENT]
 
 
 def settings_path() -> Path:

@@ -33,9 +33,10 @@ class ActivityBar(QFrame):
         self.setProperty("role", "bar")
         keyboard = desk.keyboard
         self._hint = Elided()
-        voices: dict[str | None, str] = {None: "Add no voice"}
+        voices: dict[str | None, str] = {None: "No added voice"}
         voices |= {voice: f"Add the {voice}" for voice in VOICES}
         self.voice = Choice("Add a voice to three", voices, keyboard.choose_missing_voice)
+        self.voice.setToolTip("Play three voices, and Agogic adds the fourth")
         self.taps = Choice("What a tap means", TAPS, keyboard.choose_taps)
         self._options: dict[Activity, QWidget] = {
             Activity.THROUGH: self.voice,

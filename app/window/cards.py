@@ -1,5 +1,8 @@
 """Cards that float over the roll while there is news, trouble or work in progress."""
 
+from functools import partial
+from itertools import zip_longest
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QProgressBar
@@ -7,10 +10,11 @@ from PySide6.QtWidgets import QFrame, QProgressBar
 from ...engine.realtime.commands import Learn
 from .model.desk import Desk
 from .steerable import spoken
-from .widgets.layout import button, label, row
+from .widgets.layout import button, label, named, row
 
 PASSING_MS = 9000
-WIDEST_TEXT = 540
+WIDEST_TEXT = 480
+MOST_OFFERS = 2
 TICK_MS = 100
 PATIENCE_TICKS, LONG_TICKS = 4, 25  # shorter work is not worth a word; longer needs a reason
 FIRST_RUN = " (the first run compiles Agogic for this computer, and takes longer)"
@@ -26,12 +30,9 @@ class NoticeCard(QFrame):
         self.text.setWordWrap(True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.accept, self.dismiss = (
-            button("", self._accept),
-            button("Dismiss", desk.notices.dismiss),
-        )
-        layout = row(self._sign, self.text, self.accept, self.dismiss, margins=(14, 5))
-        self.setLayout(layout)
+        self.offers = [button("", partial(self._accept, i)) for i in range(MOST_OFFERS)]
+        self.dismiss = button("Dismiss", desk.notices.dismiss)
+        self.setLayout(row(self._sign, self.text, *self.offers, self.dismiss, margins=(14, 5)))
         self._expiry = QTimer(self, singleShot=True, interval=PASSING_MS)
         self._expiry.timeout.connect(desk.notices.dismiss)
         desk.notices.changed.connect(self.refresh)
@@ -47,18 +48,19 @@ class NoticeCard(QFrame):
             min(self.fontMetrics().horizontalAdvance(notice.text) + 4, WIDEST_TEXT)
         )
         self._sign.setVisible(notice.is_trouble)
-        self.accept.setVisible(notice.offer is not None)
-        self.accept.setText(notice.offer.text if notice.offer else "")
+        for each, offer in zip_longest(self.offers, notice.offers):
+            each.setText(offer.text if offer else "")
+            each.setVisible(offer is not None)
         if not notice.is_trouble:
             self._expiry.start()
         self.show()
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, notice.text))
 
-    def _accept(self) -> None:
+    def _accept(self, offer: int) -> None:
         notice = self._desk.notices.top
         self._desk.notices.dismiss()
-        if notice and notice.offer:
-            notice.offer.accept()
+        if notice is not None:
+            notice.offers[offer].accept()
 
 
 class ProgressCard(QFrame):
@@ -68,7 +70,7 @@ class ProgressCard(QFrame):
         self.setProperty("role", "card")
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.text, self.cancel = label(), button("Cancel", self._cancel)
-        self._bar = QProgressBar(textVisible=False, accessibleName="Progress")
+        self._bar = named(QProgressBar(textVisible=False), "Progress")
         self._bar.setFixedWidth(140)
         self.setLayout(row(self.text, 8, self._bar, self.cancel, margins=(14, 5)))
         self.hide()

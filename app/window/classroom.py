@@ -1,6 +1,6 @@
 """The degree of the tune's note, large enough for the back of a room."""
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
@@ -17,9 +17,12 @@ class Classroom(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__(accessibleName="Degrees")
         self._desk = desk
-        self.setFixedHeight(150)
+        self.setMinimumHeight(90)
         for signal in (desk.present.changed, desk.preferences.changed):
             signal.connect(self.refresh)
+
+    def sizeHint(self) -> QSize:
+        return QSize(600, 150)
 
     def refresh(self) -> None:
         self.setVisible(self._desk.preferences.now.classroom)
@@ -43,7 +46,7 @@ class Classroom(QWidget):
         colours, moment = theme(), self._desk.present.moment
         width, centre = (self.width() - 16) / 8, Qt.AlignmentFlag.AlignCenter
         large = font(bold=True)
-        large.setPixelSize(round(min(0.42 * width, 72)))
+        large.setPixelSize(round(min(0.42 * width, 0.48 * self.height())))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(self.rect(), QColor(colours.stage))

@@ -23,6 +23,7 @@ from .model.desk import Desk
 from .model.notices import Offer
 from .model.worker import Progress
 
+STYLE_SUFFIX = ".toml"
 KINDS = {".mid": "MIDI", ".wav": "Sound", ".csv": "Note table"}
 SIDES: dict[Side, str] = {"heard": "As It Was Heard…", "played": "As I Played It…"}
 
@@ -45,8 +46,15 @@ class Files:
         if path := ask_to_open(self._window, "Music", self.folder, f"{MUSIC} *{SETUP_SUFFIX}"):
             self.open(path)
 
+    def choose_style(self) -> None:
+        if path := ask_to_open(self._window, "Style", self.folder, f"*{STYLE_SUFFIX}"):
+            self.open(path)
+
     def open(self, path: Path) -> None:
-        if self.may_leave_piece():
+        """A piece, a set-up or a style."""
+        if path.suffix.lower() == STYLE_SUFFIX and self._desk.document.plan is not None:
+            self._desk.document.edit("Choose Style", style=load_style(path))
+        elif self.may_leave_piece():
             self._desk.document.open(path, then=lambda: self._remember(path))
 
     def may_leave_piece(self) -> bool:
@@ -109,7 +117,7 @@ class Files:
         folder = home() / "styles"
         with suppress(OSError):  # saving will say what is wrong
             folder.mkdir(parents=True, exist_ok=True)
-        if (path := ask_to_save(self._window, "Style", folder / f"{name}.toml")) is None:
+        if (path := ask_to_save(self._window, "Style", folder / (name + STYLE_SUFFIX))) is None:
             return None
         save_style(style, path)
         self._announce(path)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from .model.desk import Desk
 from .model.keyboard import Activity
 from .panels.drawer import PAGES, toggle_page
-from .widgets.layout import Elided, button, hairline, row
+from .widgets.layout import Elided, Item, button, hairline, row
 
 ABOUT = {
     Activity.PIECE: "Play the piece. A MIDI keyboard only steers.",
@@ -31,7 +31,13 @@ class Header(QWidget):
             name: _tab(name, partial(toggle_page, desk, name), page.about)
             for name, page in PAGES.items()
         }
-        tabs = (*self.activities.values(), 14, hairline(upright=True), 14, *self.pages.values())
+        tabs: list[Item] = [
+            *self.activities.values(),
+            14,
+            hairline(upright=True),
+            14,
+            *self.pages.values(),
+        ]
         self.setLayout(row(4, self.title, 12, *tabs, margins=(10, 7), spacing=2))
         for signal in (desk.document.opened, desk.keyboard.changed, desk.preferences.changed):
             signal.connect(self._refresh)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QListWidget, QProgressBar, QWidget
 
 from ...engine.learning import MODELS, learn
@@ -12,9 +12,8 @@ from .files import Files
 from .model.desk import Desk
 from .model.notices import sentence
 from .model.worker import Worker
-from .steerable import spoken
 from .widgets.choice import Choice
-from .widgets.layout import button, caption, column, form, label, row
+from .widgets.layout import button, caption, column, form, label, named, row
 
 INTRODUCTION = (
     "Give a MIDI recording of someone playing, and the score that they played from. "
@@ -27,19 +26,20 @@ class LearnDialog(QDialog):
         super().__init__(parent)
         self._desk, self._files = desk, files
         self.setWindowTitle("Learn a Style")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._pairs: list[tuple[Path, Path]] = []
         self._style: Style | None = None
         self.worker = Worker()
-        self._list = QListWidget(accessibleName="Recordings and their scores")
+        self._list = named(QListWidget(), "Recordings and their scores")
         self._list.setFixedHeight(96)
         self.add_own = button(
             "Add a recording of this piece…", lambda: self._add(is_open_piece=True)
         )
         self.add_other = button("Of another…", lambda: self._add(is_open_piece=False))
         self.remove = button("Remove", self._remove_pair)
-        self._model: Choice[str] = Choice("What learns", {}, lambda _: self._learn())
-        self._model.offer({name: spoken(name) for name in MODELS}, MODELS)
-        self._bar = QProgressBar(textVisible=False, maximum=1000, accessibleName="Progress")
+        self._model: Choice[str] = Choice("What to learn", {}, lambda _: self._learn())
+        self._model.offer(MODELS)
+        self._bar = named(QProgressBar(textVisible=False, maximum=1000), "Progress")
         self.report = label()
         self.report.setWordWrap(True)
         self.report.setMinimumHeight(5 * self.fontMetrics().height())
@@ -50,7 +50,7 @@ class LearnDialog(QDialog):
                 caption(INTRODUCTION),
                 self._list,
                 row(self.add_own, self.add_other, None, self.remove),
-                form({"What learns": self._model}),
+                form({"Learn": self._model}),
                 self._bar,
                 self.report,
                 None,

@@ -42,9 +42,9 @@ class MainWindow(QMainWindow):
         self.notice, self.progress = NoticeCard(desk), ProgressCard(desk)
         self.menus = Menus(self, desk, self.files, self.stage.view)
 
-        middle = row(
-            column(self.classroom, self.stage, self.readout, spacing=0), self.drawer, spacing=0
-        )
+        shown = column(self.classroom, self.stage, self.readout, spacing=0)
+        shown.setStretchFactor(self.stage, 1)
+        middle = row(shown, self.drawer, spacing=0)
         above = (self.header, self.activity_bar, hairline())
         cards = (row(None, card, None) for card in (self.progress, self.notice))
         self.stage.roll.setLayout(column(None, *cards, margins=(10, 10)))
@@ -67,22 +67,24 @@ class MainWindow(QMainWindow):
         self._show_title()
 
     def start(self, path: Path | None) -> None:
-        """Open this file or else the demo, and offer any work that a crash left behind."""
+        """Open this file or, failing that, the demo. Offer any work that a crash left behind."""
         desk = self.desk
         demo = next(iter(DEMO_PIECES.values()))
         self.files.open(path or demo)
-        if path is not None:  # a file that is refused must not leave an empty window
-            desk.document.loader.failed.connect(
-                lambda: desk.document.plan or self.files.open(demo),
-                Qt.ConnectionType.SingleShotConnection,
-            )
+
+        def fall_back() -> None:
+            if path is not None and desk.document.plan is None:
+                self.files.open(demo)
+
+        desk.document.loader.failed.connect(fall_back, Qt.ConnectionType.SingleShotConnection)
         if orphan := desk.rescue.orphan():
 
             def restore() -> None:
                 if self.files.may_leave_piece():
                     desk.document.open(orphan, then=lambda: desk.rescue.adopt(orphan))
 
-            desk.notices.warn("Agogic ended with unsaved work.", Offer("Restore", restore))
+            discard = Offer("Discard", lambda: orphan.unlink(missing_ok=True))
+            desk.notices.warn("Agogic ended with unsaved work.", Offer("Restore", restore), discard)
 
     def _show_title(self) -> None:
         document = self.desk.document
@@ -125,15 +127,18 @@ class MainWindow(QMainWindow):
         if event.key() == Qt.Key.Key_C:
             self.desk.document.compare(False)
         elif event.key() == Qt.Key.Key_Control:  # macOS keeps releases to itself under Command
-            self.desk.keyboard.let_go()
+            self._let_go()
         else:
             self.desk.keyboard.release(_letter(event))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and not self.isActiveWindow():
-            self.desk.keyboard.let_go()
-            self.desk.document.compare(False)
+            self._let_go()
         super().changeEvent(event)
+
+    def _let_go(self) -> None:
+        self.desk.keyboard.let_go()
+        self.desk.document.compare(False)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped(event.mimeData()):

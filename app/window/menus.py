@@ -37,15 +37,17 @@ SWITCHES = {
     "attention": ("A&ttention Marks", ""),
     "classroom": ("Class&room Degrees", "Ctrl+Shift+D"),
 }
-HELP = """Space\tPlay or pause; in Conduct, a tap
-C (held)\tHear it as written
-[  ]\tLess or more K
-Click\tA note: why it sounds so. Elsewhere: go there
-Drag\tLoop
-Wheel\tScroll; with Ctrl, zoom. Over the keys, in pitch
-Right-click\tThe stage: correct keys and phrases. A control: MIDI learn
-A W S E D…\tA piano, in the live modes; Z and X change the octave
-Esc\tPanic: silence every note"""
+HELP = {
+    "Space": "Play or pause; in Conduct, a tap",
+    "C, held": "Hear it as written",
+    "[ and ]": "Less or more K",
+    "Click": "On a note, why it sounds so; elsewhere, go there",
+    "Drag": "Loop",
+    "Wheel": "Scroll, or with Ctrl zoom; over the keys, in pitch",
+    "Right-click": "On the stage, correct keys and phrases; on a control, MIDI learn",
+    "A W S E D…": "A piano, in the live modes; Z and X change the octave",
+    "Esc": "Panic: silence every note",
+}
 
 
 class Menus:
@@ -111,6 +113,7 @@ class Menus:
         add(menu, "Export &WAV…", partial(files.export, ".wav"), "Ctrl+Shift+E")
         add(menu, "Export &Note Table…", partial(files.export, ".csv"))
         menu.addSeparator()
+        add(menu, "Open St&yle…", files.choose_style)
         add(menu, "Save S&tyle…", files.save_style)
         self._add(menu, "&Learn a Style from a Recording…", self._learn)
         menu.addSeparator()
@@ -171,7 +174,7 @@ class Menus:
         self._add(menu, "&Clear Corrections", partial(correcting.clear_corrections, document))
 
     def _harmonise(self, voice: str) -> None:
-        told = f"The {voice} is the last part. The glow behind it shows how likely each pitch was."
+        told = f"The {voice} is the last part. The green glow behind it shows how likely each pitch was."
         if self._files.may_leave_piece():
             self._desk.composer.harmonise(voice, then=lambda: self._desk.notices.say(told))
 
@@ -215,7 +218,7 @@ class Menus:
         for number, each in enumerate(Activity, 1):
             is_on = partial(lambda activity: keyboard.activity == activity, each)
             self._add(menu, each.title(), partial(keyboard.choose, each), f"Alt+{number}", is_on)
-        self._add(menu, "Steer with &Knobs…", lambda: desk.preferences.change(panel="Devices"))
+        self._add(menu, "Steer with &Knobs…", desk.player.show_devices)
         menu.addSeparator()
         sides = menu.addMenu("&Save My Playing")
         for side, text in SIDES.items():
@@ -255,13 +258,10 @@ class Menus:
         self._desk.preferences.change(**{name: not self._setting(name)})
 
     def _help(self, menu: QMenu) -> None:
-        def tell(title: str, text: str) -> None:
-            QMessageBox.about(self._window, title, text)
-
-        self._add(
-            menu, "&Keys and Mouse", lambda: tell("Keys and Mouse", HELP), Standard.HelpContents
-        )
-        about = f"Agogic {version('agogic')}\n\nPlays flat music as a musician would."
-        self._add(menu, "&About Agogic", partial(tell, "Agogic", about)).setMenuRole(
-            QAction.MenuRole.AboutRole
-        )
+        tell = partial(QMessageBox.about, self._window)
+        rows = "".join(f"<tr><th align=left>{key}<td>{meaning}" for key, meaning in HELP.items())
+        keys = partial(tell, "Keys and Mouse", f"<table cellspacing=8>{rows}</table>")
+        self._add(menu, "&Keys and Mouse", keys, Standard.HelpContents)
+        text = f"Agogic {version('agogic')}\n\nPlays flat music as a musician would."
+        about = self._add(menu, "&About Agogic", partial(tell, "Agogic", text))
+        about.setMenuRole(QAction.MenuRole.AboutRole)

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
-from ...models.listening.names import chord_name, degree_name, key_name, roman_numeral
+from ...models.listening.names import chord_name, degree_name, roman_numeral
 from ..settings import COLOURINGS
 from .model.desk import Desk
 from .stage.view import View
@@ -60,7 +60,7 @@ class Readout(QFrame):
         chord = (heard.chord_root, heard.chord_quality, heard.key)
         degrees = dict.fromkeys(degree_name(pitch, heard.key, system) for pitch in moment.pitches)
         self.heard.setText(
-            f"{key_name(heard.key)}, {100 * heard.confidence:.0f} % sure   ·   "
+            f"{self._desk.present.key_in_words}   ·   "
             f"chord {chord_name(*chord)} ({roman_numeral(*chord)})"
             + f"   ·   degree {' '.join(degrees)}"
             * bool(degrees)

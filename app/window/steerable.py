@@ -1,5 +1,7 @@
 """Faders tied to the controls, each of which can be given to a MIDI knob."""
 
+from functools import partial
+
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLayout, QMenu, QWidget
 
@@ -23,9 +25,9 @@ def offer_to_knobs(widget: QWidget, desk: Desk, *targets: str) -> None:
         menu, send = QMenu(widget), desk.player.engine.send
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for target in targets:
-            menu.addAction(f"MIDI Learn: {spoken(target)}", lambda t=target: learn(desk, t))
+            menu.addAction(f"MIDI Learn: {spoken(target)}", partial(learn, desk, target))
             for knob in (k for k, each in desk.player.snapshot.knobs.items() if each == target):
-                menu.addAction(f"Forget {knob}", lambda t=target: send(Forget(t)))
+                menu.addAction(f"Forget {knob}", partial(send, Forget(target)))
         menu.popup(widget.mapToGlobal(at))
 
     widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -37,7 +39,7 @@ def learn(desk: Desk, target: str) -> None:
         desk.player.engine.send(Learn(target))
     else:
         desk.notices.say("First choose the MIDI input that has the knob.")
-        desk.preferences.change(panel="Devices")
+        desk.player.show_devices()
 
 
 class Steered:

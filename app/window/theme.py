@@ -25,6 +25,7 @@ class Theme:
     on_accent: str
     cool: str
     alarm: str
+    heat: str  # unlike any shade of loudness
     # From soft to loud. Lightness changes steadily with it, so it reads without its hues.
     loudness: tuple[str, ...]
     # For voices and degrees: Okabe and Ito's set, which colour-blind eyes can tell apart.
@@ -43,6 +44,7 @@ DARK = Theme(
     on_accent="#1a1405",
     cool="#7fa8e8",
     alarm="#ff8f70",
+    heat="#19c99a",
     loudness=("#3d5fa6", "#8381cf", "#e8906a", "#ffe08a"),
     categories=("#e69f00", "#56b4e9", "#009e73", "#f0e442", "#3d8fd1", "#d55e00", "#cc79a7"),
 )
@@ -58,6 +60,7 @@ LIGHT = Theme(
     on_accent="#ffffff",
     cool="#2f66b8",
     alarm="#b3261e",
+    heat="#2fc39b",
     loudness=("#8dbbe6", "#7b7fcf", "#b0416e", "#822406"),
     categories=("#e69f00", "#56b4e9", "#009e73", "#c9bd1c", "#0072b2", "#d55e00", "#cc79a7"),
 )
@@ -80,6 +83,7 @@ QComboBox::drop-down { border: none; width: 20px; }
 QComboBox::down-arrow { image: url("$chevron"); width: 10px; height: 10px; }
 QCheckBox::indicator { width: 12px; height: 12px; border: 1px solid $dim; border-radius: 4px; }
 QCheckBox::indicator:checked { background: $accent; border-color: $accent; }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QPushButton::menu-indicator { image: none; }
 QPushButton {
     background: $raised; border: 1px solid transparent; border-radius: 6px; padding: 5px 12px;

@@ -85,12 +85,15 @@ class Document(QObject):
             self.loader.cancel()  # whatever waits is for the last piece
             self._mixer.cancel()
             setup, self.plan, self.performance = result
+            if not is_setup:  # K may have been moved during the wait
+                setup = replace(setup, controls=self.carried_to(path).controls)
             self.history = History(setup)
             self.path = path if is_setup else None
             self._saved = self._planned = setup
             self._wanted = None
             self.opened.emit()
             self.prepared.emit()
+            self.mixed.emit()
             self._changed()
             then()
 

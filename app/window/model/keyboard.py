@@ -42,6 +42,10 @@ class Keyboard(QObject):
         return self.activity != Activity.PIECE
 
     @property
+    def plays_notes(self) -> bool:
+        return self.activity not in (Activity.PIECE, Activity.CONDUCT)
+
+    @property
     def letters(self) -> dict[int, str]:
         return dict(enumerate(PIANO_LETTERS, self.lowest_pitch)) if self.is_on else {}
 

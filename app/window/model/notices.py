@@ -23,7 +23,7 @@ class Offer(NamedTuple):
 class Notice(NamedTuple):
     text: str
     is_trouble: bool = False
-    offer: Offer | None = None
+    offers: tuple[Offer, ...] = ()
 
 
 class Notices(QObject):
@@ -40,11 +40,11 @@ class Notices(QObject):
     def top(self) -> Notice | None:
         return self._stack[-1] if self._stack else None
 
-    def say(self, text: str, offer: Offer | None = None) -> None:
-        self._post(Notice(sentence(text), offer=offer))
+    def say(self, text: str, *offers: Offer) -> None:
+        self._post(Notice(sentence(text), offers=offers))
 
-    def warn(self, text: str, offer: Offer | None = None) -> None:
-        self._post(Notice(sentence(text), is_trouble=True, offer=offer))
+    def warn(self, text: str, *offers: Offer) -> None:
+        self._post(Notice(sentence(text), is_trouble=True, offers=offers))
 
     def report(self, error: BaseException) -> None:
         if isinstance(error, Refusal):

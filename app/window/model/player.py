@@ -10,7 +10,7 @@ from ....score.analysis import PHRASE
 from ....score.arrays import last_at_or_before
 from ...settings import PORT
 from .document import Document
-from .notices import Notices
+from .notices import Notices, Offer
 from .preferences import Preferences
 
 POLL_MS = 20
@@ -46,6 +46,9 @@ class Player(QObject):
         if self._in_force.get(type(setting)) != setting:
             self._in_force[type(setting)] = setting
             self.engine.send(setting)
+
+    def show_devices(self) -> None:
+        self._preferences.change(panel="Devices")
 
     def reconnect(self) -> None:
         for kind in (to.SetOutput, to.SetInput):
@@ -117,7 +120,8 @@ class Player(QObject):
         self.snapshot = now
         for notice in now.notices:
             if notice not in before.notices:
-                (self._notices.warn if notice.is_refusal else self._notices.say)(notice.text)
+                tell = self._notices.warn if notice.is_refusal else self._notices.say
+                tell(notice.text, Offer("Devices", self.show_devices))
         for target, (count, value) in now.steered.items():
             if before.steered.get(target) != (count, value):
                 self.steered.emit(target, value)

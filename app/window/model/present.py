@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from ....engine.plan import Plan
 from ....models.listening.listener import Heard
+from ....models.listening.names import key_name
 from ....score.arrays import Floats, Ints, last_at_or_before
 from .document import Document
 from .keyboard import Activity, Keyboard
@@ -29,6 +30,7 @@ class Present(QObject):
     changed = Signal()
     switched = Signal()  # between the piece and live playing
     picked = Signal()
+    spotlit = Signal(object)  # the part that the user points at in the track list, or None
 
     def __init__(self, document: Document, player: Player, keyboard: Keyboard) -> None:
         super().__init__()
@@ -36,6 +38,7 @@ class Present(QObject):
         self.is_live = False
         self.moment: Moment | None = None
         self.selected: int | None = None  # a note of the piece
+        self._picked_at_q = 0.0
         self._activity = keyboard.activity
         self._newest_live = -1
         self._source: object = None  # what `moment` was made from
@@ -45,14 +48,22 @@ class Present(QObject):
 
     @property
     def place_q(self) -> float:
-        """Where a correction goes: at the selected note, or else at the playhead."""
+        """Where a correction goes: at the selected note, unless the playhead has moved since."""
         plan = self._document.plan
-        if plan is None or self.selected is None:
+        if plan is None or self.selected is None or self._player.position_q != self._picked_at_q:
             return self._player.position_q
         return float(plan.score.notes.onset_q[self.selected])
 
+    @property
+    def key_in_words(self) -> str:
+        if self.moment is None:
+            return "Nothing heard yet"
+        heard, is_locked = self.moment.heard, self._document.setup.corrections.key_lock is not None
+        sure = "locked" if is_locked else f"{min(100 * heard.confidence, 99):.0f} % sure"
+        return f"{key_name(heard.key)}, {sure}"
+
     def pick(self, note: int | None) -> None:
-        self.selected = note
+        self.selected, self._picked_at_q = note, self._player.position_q
         self.picked.emit()
 
     def _open(self) -> None:
@@ -69,7 +80,7 @@ class Present(QObject):
         activity, snapshot = self._keyboard.activity, self._player.snapshot
         newest = snapshot.live_notes[-1].number if snapshot.live_notes else -1
         has_just_begun = activity != self._activity and activity != Activity.IMPROVISE
-        if self._player.is_playing or activity in (Activity.PIECE, Activity.CONDUCT):
+        if self._player.is_playing or not self._keyboard.plays_notes:
             self._switch(False)
         elif newest != self._newest_live or has_just_begun:
             self._switch(True)

@@ -111,7 +111,8 @@ class Steering(QObject):
             self._strokes = {}
         elif max(since_q, default=0.0) >= WRITE_EVERY_Q:
             for stroke in self._strokes.values():
-                stroke.append((at_q, stroke[-1][1]))
+                is_resting = len(stroke) > 1 and stroke[-2][1] == stroke[-1][1]
+                stroke[len(stroke) - is_resting :] = [(at_q, stroke[-1][1])]
             self._write_strokes()
         if self.curves:
             self.changed.emit()

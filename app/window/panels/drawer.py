@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget
 
 from ..model.desk import Desk
+from ..widgets.layout import named
 from .devices import DevicesPanel
 from .listening import ListeningPanel
 from .note import NotePanel
@@ -40,7 +41,7 @@ class Drawer(QStackedWidget):
         name = self._desk.preferences.now.panel
         if name in PAGES and name not in self.panels:
             self.panels[name] = PAGES[name](self._desk)
-            page = QScrollArea(widgetResizable=True, accessibleName=name)
+            page = named(QScrollArea(widgetResizable=True), name)
             page.setFrameShape(QFrame.Shape.NoFrame)
             page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             page.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

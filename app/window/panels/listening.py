@@ -85,11 +85,7 @@ class ListeningPanel(Panel):
         setup, settings = self.desk.document.setup, self.desk.preferences.now
         moment = self.desk.present.moment
         heard = moment.heard if moment else None
-        self.key.setText(
-            f"{key_name(heard.key)}, {100 * heard.confidence:.0f} % sure"
-            if heard
-            else "Nothing heard yet"
-        )
+        self.key.setText(self.desk.present.key_in_words)
         self.circle.show_heard(heard, setup.corrections.key_lock)
         expected = []
         if moment and moment.expected_chords is not None:

@@ -10,7 +10,7 @@ from ....models.listening.names import degree_name, key_name, note_name
 from ....score.performance import Performance
 from ..model.desk import Desk
 from ..steerable import spoken
-from ..widgets.layout import caption, heading, label
+from ..widgets.layout import Lines, caption, heading, label
 from .panel import Panel
 
 COLUMNS = {
@@ -20,6 +20,7 @@ COLUMNS = {
     "ioi_ms": "To next\nms",
     "cents": "Tune\ncents",
 }
+ALIKE = {"onset_ms": 3.0, "ioi_ms": 3.0, "length_ms": 20.0}  # to a step of velocity, for sorting
 LEAST_SHOWN = 0.5  # anything smaller would be printed as 0
 Table = dict[str, dict[str, float]]
 
@@ -30,8 +31,8 @@ class NotePanel(Panel):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.name, self.where = label("", 1.7, bold=True), caption()
-        self.outcome, self.decisions = label(), caption()
-        self._headings = heading("What each asked for"), heading("Decisions")
+        self.outcome, self.decisions = label(), Lines("None applies to this note.")
+        self._headings = heading("Decisions"), heading("What each rule and net asked for")
         self._grid = QGridLayout()
         self._grid.setColumnStretch(0, 1)
         self._cells: dict[tuple[int, int], QLabel] = {}
@@ -42,9 +43,9 @@ class NotePanel(Panel):
             self.where,
             self.outcome,
             self._headings[0],
-            self._grid,
-            self._headings[1],
             self.decisions,
+            self._headings[1],
+            self._grid,
         )
         self.watch(desk.present.picked, desk.document.mixed, desk.preferences.changed)
 
@@ -70,8 +71,7 @@ class NotePanel(Panel):
                 if (asked := {u: float(v[0]) for u, v in units.items() if abs(v[0]) > LEAST_SHOWN})
             }
         )
-        applied = [each.effect for each in plan.decisions if each.notes[note]]
-        self.decisions.setText("\n\n".join(applied) or "None applies to this note.")
+        self.decisions.show_lines([each.effect for each in plan.decisions if each.notes[note]])
 
     def _describe(self, plan: Plan, note: int) -> None:
         score, voices = plan.score, plan.analysis.voices
@@ -95,7 +95,7 @@ class NotePanel(Panel):
         self.where.setText("  ·  ".join(facts))
 
     def _show_table(self, table: Table) -> None:
-        self.table = table
+        self.table = table = dict(sorted(table.items(), key=lambda entry: -_size(entry[1])))
         units = [unit for unit in COLUMNS if any(unit in asked for asked in table.values())]
         lines = [["", *(COLUMNS[unit] for unit in units)]] * bool(table) + [
             [
@@ -109,13 +109,17 @@ class NotePanel(Panel):
         ]
         texts = {(i, j): text for i, line in enumerate(lines) for j, text in enumerate(line)}
         for i, j in texts.keys() - self._cells.keys():
-            cell = self._cells[i, j] = label() if i else label(scale=0.88, role="dim")
+            cell = self._cells[i, j] = label(scale=0.95) if i else label(scale=0.88, role="dim")
             cell.setAlignment(Qt.AlignmentFlag.AlignRight if j else Qt.AlignmentFlag.AlignLeft)
             cell.setWordWrap(j == 0)
             self._grid.addWidget(cell, i, j)
         for place, cell in self._cells.items():
             cell.setText(texts.get(place, ""))
             cell.setVisible(place in texts)
+
+
+def _size(asked: dict[str, float]) -> float:
+    return sum(abs(amount) / ALIKE.get(unit, 1.0) for unit, amount in asked.items())
 
 
 def _outcome(performance: Performance, note: int) -> str:

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QEnterEvent
 from PySide6.QtWidgets import QWidget
 
 from ....engine.controls import PART_AMOUNT_RANGE, PartControls
@@ -11,6 +13,7 @@ from ..widgets.fader import Fader
 from ..widgets.layout import Elided, caption, column, heading, label, row, switch
 from .panel import Panel
 
+HINT = "How much expression each part gets. At 0 % it only follows the tempo."
 MOST_PARTS = 256  # a file can hold thousands of tracks, each of which would cost five widgets
 
 
@@ -21,8 +24,7 @@ class PartsPanel(Panel):
         super().__init__(desk)
         self.rows: list[PartRow] = []
         self._list, self._more = column(spacing=14), caption()
-        hint = caption("At 0 % a part follows the tempo, and is otherwise played as written.")
-        self.fill(heading("Parts"), hint, 4, self._list, self._more)
+        self.fill(heading("Parts"), caption(HINT), 4, self._list, self._more)
         self.watch(desk.document.edited, desk.document.prepared)
 
     def refresh(self) -> None:
@@ -69,6 +71,12 @@ class PartRow(QWidget):
         self.drums.setChecked(
             self._desk.document.setup.drum_switches.get(self._index, part.is_drum)
         )
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self._desk.present.spotlit.emit(self._index)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._desk.present.spotlit.emit(None)
 
     def _set(self, controls: PartControls) -> None:
         self._desk.steering.set_part(self._index, controls)

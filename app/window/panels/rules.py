@@ -7,7 +7,7 @@ from ....engine.live.knobs import WEIGHT
 from ....rules.catalogue import FAMILIES, RULES
 from ..model.desk import Desk
 from ..steerable import Steered, spoken
-from ..widgets.layout import Item, button, caption, heading, row, tip
+from ..widgets.layout import Item, Lines, button, caption, heading, row, tip
 from .panel import Panel
 
 
@@ -16,7 +16,7 @@ class RulesPanel(Panel):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self.decisions = caption()
+        self.decisions = Lines("No decision rule fired for this piece.")
         self.faders: dict[str, Steered] = {}
         self.captions: dict[str, QLabel] = {}
         items: list[Item] = []
@@ -38,15 +38,7 @@ class RulesPanel(Panel):
 
     def refresh(self) -> None:
         plan = self.desk.document.plan
-        fired = (
-            [
-                f"{spoken(decision.name)}: {decision.effect[:1].lower()}{decision.effect[1:]}"
-                for decision in plan.decisions
-            ]
-            if plan
-            else []
-        )
-        self.decisions.setText("\n".join(fired) or "No decision rule fired for this piece.")
+        self.decisions.show_lines([each.effect for each in plan.decisions] if plan else [])
         for name, steered in self.faders.items():
             is_available = RULES[name].live or self.desk.keyboard.has_look_ahead
             steered.fader.home = plan.style.rules.get(name, 0.0) if plan else 0.0

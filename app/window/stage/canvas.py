@@ -23,7 +23,7 @@ def ramp(stops: tuple[str, ...], size: int) -> Colours:
     red, green, blue, alpha = (
         np.interp(along, range(len(stops)), channel).astype(np.uint32) for channel in channels
     )
-    return alpha << 24 | red << 16 | green << 8 | blue
+    return (alpha << 24 | red << 16 | green << 8 | blue).astype(np.uint32)
 
 
 class Canvas:

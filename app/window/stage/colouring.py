@@ -6,6 +6,7 @@ from ..theme import Theme
 from .canvas import Colours, ramp, rgba
 from .scene import Scene
 
+FADED = 0x30FFFFFF
 SOFTEST, LOUDEST = 30, 100  # the velocities at the ends of the ramp: most playing lies between
 # By mode and by semitones above the tonic; -1 is outside the scale. Minor has both sevenths.
 DEGREES = np.array(
@@ -13,7 +14,15 @@ DEGREES = np.array(
 )
 
 
-def note_colours(scene: Scene, by: str, theme: Theme) -> Colours:
+def note_colours(scene: Scene, by: str, theme: Theme, spotlit: int | None) -> Colours:
+    """With a part in the spotlight, the others fade."""
+    colours = _by_kind(scene, by, theme)
+    if spotlit is not None and not scene.backdrop.is_live:
+        colours[scene.backdrop.part != spotlit] &= FADED
+    return colours
+
+
+def _by_kind(scene: Scene, by: str, theme: Theme) -> Colours:
     notes = scene.backdrop
     if by == "loudness":
         shades = ramp(theme.loudness, LOUDEST - SOFTEST + 1)

@@ -1,7 +1,7 @@
 """Below the notes: tempo, dynamics and pedal, each shaded from its written course."""
 
 import numpy as np
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from ....score.arrays import Floats
@@ -18,7 +18,11 @@ class Lane(Strip):
     def __init__(self, view: View, name: str, height: int) -> None:
         super().__init__(view, f"{name} lane")
         self.name = name
-        self.setFixedHeight(height)
+        self.setMinimumHeight(height // 2)  # in a small window, the notes come first
+        self.setMaximumHeight(height)
+
+    def sizeHint(self) -> QSize:
+        return QSize(GUTTER, self.maximumHeight())
 
     def heights(self, scene: Scene, time: Floats) -> tuple[Floats, Floats]:
         """The written and the performed course, from 0 at the lane's foot to 1 at its top."""
@@ -58,9 +62,9 @@ class TempoLane(Lane):
         super().__init__(view, "Tempo", 54)
 
     def heights(self, scene: Scene, time: Floats) -> tuple[Floats, Floats]:
-        # Players slow down further than they hurry, and the far ends are squeezed to stay in sight.
-        rubato = np.tanh(2.5 * scene.rubato.around(time, self.reach(0.4)))
-        return np.full(len(time), 0.55), 0.55 + 0.55 * rubato
+        # The scale is fixed, so that K is seen to act; the far ends are squeezed to stay in sight.
+        rubato = np.tanh(2 * scene.rubato.around(time, self.reach(0.4)))
+        return np.full(len(time), 0.5), 0.5 + 0.5 * rubato
 
     def ink(self) -> str:
         return theme().cool

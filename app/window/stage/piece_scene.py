@@ -18,7 +18,7 @@ def backdrop_of(score: Score, analysis: Analysis) -> Backdrop:
     phrases, attention = analysis.phrases, analysis.attention
     last_note = onsets.first_note + onsets.size - 1  # by then, the whole chord has been heard
     key = harmony.key[last_note]
-    chord = (harmony.chord_root[last_note], harmony.chord_quality[last_note], key)
+    chord = (harmony.chord_root[last_note], harmony.chord_quality[last_note])
     ends_q = np.maximum.reduceat(notes.end_q, onsets.first_note)
     ends_q = np.minimum(ends_q, np.r_[onsets.at_q[1:], np.inf])
     unmarked = np.zeros(len(notes), np.bool_)
@@ -27,13 +27,14 @@ def backdrop_of(score: Score, analysis: Analysis) -> Backdrop:
         start=notes.onset_q,
         end=notes.end_q,
         pitch=notes.pitch,
+        part=score.part,
         voice=analysis.voices.voice,
         key=np.where(score.is_drum, -1, harmony.key),
         salient=attention.saliency >= SALIENT if attention else unmarked,
         attended=attention.attended if attention else unmarked,
         returning=(analysis.repeats.times_heard > 0) & analysis.voices.is_melody,
         keys=Names.of(onsets.at_q, key),
-        chords=Names.of(onsets.at_q, *chord),
+        chords=Names.of(onsets.at_q, *chord, spelled_in=(key,)),
         dynamics=_loudest(score, notes.velocity),
         length=score.end_q,
         bars=score.meters.bar_lines_q(grid_end_q),

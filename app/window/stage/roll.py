@@ -15,7 +15,6 @@ from .view import View
 
 MOST_IN_DETAIL = 2500  # notes in sight; beyond this, ghosts and corners are too small to see
 MOST_NAMED = 200
-MOST_LIT = 128
 COATS = 3  # how many times over the notes may cover the roll before we stop painting them whole
 KEYS_WIDTH = 34
 
@@ -25,7 +24,7 @@ class Roll(Strip):
         super().__init__(view, "Piano roll")
         self.setAccessibleDescription("The left and right arrow keys select a note")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setMinimumHeight(120)
+        self.setMinimumHeight(130)
         self.lit: dict[int, int] = {}  # by pitch, the colour of the note that sounds
         self._notches = 0.0
 
@@ -114,8 +113,8 @@ class Roll(Strip):
         likely = heat.probabilities[last_at_or_before(heat.at, time)].T[::-1]
         glow = Canvas(self.width(), len(likely), 1.0)
         is_within = (time >= heat.at[0]) & (time < 2 * heat.at[-1] - heat.at[-2:][0])
-        shades = ramp(("#00000000", theme().cool), 64)  # premultiplied, as the canvas is
-        glow.pixels[:] = shades[(48 * np.sqrt(likely) * is_within).astype(np.int64)]
+        shades = ramp(("#00000000", theme().heat), 64)  # premultiplied, as the canvas is
+        glow.pixels[:] = shades[(63 * np.sqrt(likely) * is_within).astype(np.int64)]
         box = self._row_box(heat.lowest_pitch + len(likely) - 1, 0, self.width())
         box.setHeight(len(likely) * self.row)
         with QPainter(canvas.image) as painter:
@@ -123,7 +122,7 @@ class Roll(Strip):
 
     def draw_over(self, painter: QPainter, scene: Scene) -> None:
         view, colours = self.view, theme()
-        sounding = scene.sounding(view.playhead)[:MOST_LIT] if view.is_sounding else []
+        sounding = view.sounding()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(tint(colours.text, 0.9), 1))
         for note in sounding:

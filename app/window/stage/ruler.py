@@ -15,8 +15,7 @@ from .scene import Arcs, Names, Scene
 from .strip import GUTTER, Strip
 from .view import View
 
-# The foot of each line
-BARS_Y, PHRASES_Y, KEYS_Y, CHORDS_Y = 15, 43, 59, 76
+ARCS_HEIGHT = 26
 NARROWEST_ARC, NARROWEST_MOTIF = 14, 90  # pixels; any less is only clutter
 MOST_NAMES = 40
 
@@ -24,13 +23,21 @@ MOST_NAMES = 40
 class Ruler(Strip):
     def __init__(self, view: View) -> None:
         super().__init__(view, "Bars, phrases, keys and chords")
-        self.setFixedHeight(CHORDS_Y + 8)
+        self._feet: dict[str, int] = {}  # of each line
+
+    def fit(self, *, is_live: bool) -> None:
+        """Live playing has no bars or phrases."""
+        line = self.fontMetrics().height() + 2
+        self._feet = {} if is_live else {"Bar": line, "Phrase": line + ARCS_HEIGHT}
+        above = self._feet.get("Phrase", 0)
+        self._feet |= {"Key": above + line, "Chord": above + 2 * line}
+        self.setFixedHeight(self._feet["Chord"] + 8)
 
     def draw(self, canvas: Canvas, scene: Scene) -> None:
         notes, colours = scene.backdrop, theme()
         numbered = list(self.spaced(notes.bars, 44))
         x = np.floor(self.x_of(notes.bars[numbered]))
-        canvas.boxes(x, x + 1, 4, BARS_Y + 2, rgba(colours.dim, 0.5))
+        canvas.boxes(x, x + 1, 4, self._feet.get("Bar", 0) + 2, rgba(colours.dim, 0.5))
         canvas.boxes(0, self.width(), self.height() - 1, self.height(), rgba(colours.line))
         if notes.phrases:
             self._draw_arcs(canvas, notes.phrases)
@@ -40,11 +47,11 @@ class Ruler(Strip):
             painter.setFont(font(0.88))
             painter.setPen(QColor(colours.dim))
             for bar, left in zip(numbered, x, strict=True):
-                painter.drawText(QPointF(left + 5, BARS_Y), str(bar + 1))
-            self._draw_names(painter, notes.chords, chord_name, CHORDS_Y)
+                painter.drawText(QPointF(left + 5, self._feet["Bar"]), str(bar + 1))
+            self._draw_names(painter, notes.chords, chord_name, self._feet["Chord"])
             painter.setFont(font(0.88, bold=True))
             painter.setPen(QColor(colours.text))
-            self._draw_names(painter, notes.keys, key_name, KEYS_Y)
+            self._draw_names(painter, notes.keys, key_name, self._feet["Key"])
 
     def _draw_arcs(self, canvas: Canvas, arcs: Arcs) -> None:
         x = np.arange(GUTTER, self.width() + 1.0)
@@ -61,7 +68,7 @@ class Ruler(Strip):
             )
             is_drawn = (along >= 0) & (along <= 1) & is_wide
             rise = np.minimum(5.5 * (MOTIF + 1 - level), width / 5)
-            y = PHRASES_Y - rise * (1 - np.abs(2 * np.clip(along, 0, 1) - 1) ** 3)
+            y = self._feet["Phrase"] - rise * (1 - np.abs(2 * np.clip(along, 0, 1) - 1) ** 3)
             opacity = (0.3 + 0.45 * arcs.confidence[own][arc]) * is_drawn
             inks = rgba(theme().cool, 0.0) | (255 * opacity[1:] * is_drawn[:-1]).astype(int) << 24
             canvas.curve(x, y, inks, thickness=1.1)
@@ -91,6 +98,5 @@ class Ruler(Strip):
 
     def draw_gutter(self, painter: QPainter) -> None:
         painter.setPen(QColor(theme().dim))
-        lines = {"Bar": BARS_Y, "Phrase": PHRASES_Y - 3} if not self.view.is_live else {}
-        for name, y in (lines | {"Key": KEYS_Y, "Chord": CHORDS_Y}).items():
+        for name, y in self._feet.items():
             painter.drawText(QPointF(12, y), name)

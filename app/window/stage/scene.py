@@ -44,10 +44,9 @@ class Names(NamedTuple):
     code: Ints  # [name, argument]: what the spelling function takes
 
     @classmethod
-    def of(cls, at: Floats, *columns: Ints) -> "Names":
-        code = np.stack(columns, axis=1)
-        changes = np.any(np.diff(code, axis=0, prepend=-2), axis=1)
-        return cls(at[changes], code[changes])
+    def of(cls, at: Floats, *columns: Ints, spelled_in: tuple[Ints, ...] = ()) -> "Names":
+        changes = np.any(np.diff(columns, prepend=-2), axis=0)
+        return cls(at[changes], np.stack((*columns, *spelled_in), axis=1)[changes])
 
 
 class Arcs(NamedTuple):
@@ -72,6 +71,7 @@ class Backdrop:
     start: Floats  # as written
     end: Floats
     pitch: Ints
+    part: Ints
     voice: Ints
     key: Ints  # -1 for a drum, which has no degree
     salient: Bools

@@ -5,18 +5,19 @@ import time
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QScrollBar, QWidget
 
+from ....engine.plan import Plan
 from ..model.desk import Desk
 from ..model.movements import MOVABLE
 from ..model.player import POLL_MS
 from ..theme import theme
-from ..widgets.layout import column, row
+from ..widgets.layout import column, named
 from ..widgets.piano import Piano
 from .canvas import rgba
 from .lanes import DynamicsLane, PedalLane, TempoLane
 from .live_scene import LiveTake
 from .movement_lane import MovementLane
 from .piece_scene import backdrop_of, scene_of
-from .roll import MOST_LIT, Roll
+from .roll import Roll
 from .ruler import Ruler
 from .scene import Backdrop, Heat
 from .view import View
@@ -32,13 +33,13 @@ class Stage(QWidget):
         self.ruler, self.roll, self.piano = Ruler(view), Roll(view), Piano()
         self.lanes = TempoLane(view), DynamicsLane(view), PedalLane(view)
         self.movements = {name: MovementLane(view, desk, name) for name in MOVABLE}
-        self._scroll = QScrollBar(Qt.Orientation.Horizontal, accessibleName="Place in the piece")
+        self._scroll = named(QScrollBar(Qt.Orientation.Horizontal), "Place in the piece")
         strips = (self.ruler, self.roll, *self.lanes, *self.movements.values())
-        layout = column(*strips, row(self._scroll), self.piano, spacing=0)
+        layout = column(*strips, self._scroll, self.piano, spacing=0)
         layout.setStretchFactor(self.roll, 1)
         self.setLayout(layout)
 
-        self._backdrop: Backdrop | None = None
+        self._backdrop: tuple[Plan, Backdrop] | None = None
         self._take = LiveTake()
         self._is_unframed = True
         self._live_clock = QTimer(self, interval=POLL_MS * 3 // 2)
@@ -46,13 +47,13 @@ class Stage(QWidget):
 
         document, player = desk.document, desk.player
         document.opened.connect(self._open)
-        document.prepared.connect(self._take_plan)
         document.mixed.connect(self._show_piece)
         player.moved.connect(self._follow)
         player.heard.connect(self._hear)
         desk.present.switched.connect(self._switch)
         desk.present.changed.connect(self._expect)
         desk.present.picked.connect(self._select)
+        desk.present.spotlit.connect(self._spotlight)
         for signal in (desk.preferences.changed, desk.keyboard.changed, document.edited):
             signal.connect(self._arrange)
         view.sought.connect(player.seek)
@@ -65,25 +66,22 @@ class Stage(QWidget):
 
     def _arrange(self) -> None:
         desk, settings, is_live = self._desk, self._desk.preferences.now, self._desk.present.is_live
+        self.ruler.fit(is_live=is_live)
         for lane in self.lanes:
             is_empty = is_live and isinstance(lane, TempoLane)
             lane.setVisible(settings.lanes and not settings.classroom and not is_empty)
         for name, movement in self.movements.items():
             movement.setVisible((settings.drawing or name in desk.steering.curves) and not is_live)
-        self.piano.setVisible(settings.piano or desk.keyboard.is_on)
+        self.piano.setVisible(settings.piano or desk.keyboard.plays_notes)
         self.piano.show_letters(desk.keyboard.letters)
         if settings is not self.view.settings:
             self.view.settings = settings
             self.view.redrawn.emit()
 
     def _open(self) -> None:
-        self._is_unframed, self._backdrop = True, None
+        self._is_unframed = True
         made = self._desk.composer.harmonised.get(self._desk.document.setup.file)
         self.view.heat = made and Heat(made.step_q, made.probabilities, made.lowest_pitch)
-
-    def _take_plan(self) -> None:
-        if (plan := self._desk.document.plan) is not None:
-            self._backdrop = backdrop_of(plan.score, plan.analysis)
 
     def _switch(self) -> None:
         self._is_unframed = True
@@ -95,13 +93,16 @@ class Stage(QWidget):
             self._show_piece()
 
     def _show_piece(self) -> None:
-        performance = self._desk.document.performance
-        if self._desk.present.is_live or performance is None or self._backdrop is None:
+        plan, performance = self._desk.document.plan, self._desk.document.performance
+        if self._desk.present.is_live or plan is None or performance is None:
             return
-        self.view.show(scene_of(self._backdrop, performance))
+        if self._backdrop is None or self._backdrop[0] is not plan:
+            self._backdrop = plan, backdrop_of(plan.score, plan.analysis)
+        backdrop = self._backdrop[1]
+        self.view.show(scene_of(backdrop, performance))
         if self._is_unframed:
             self._is_unframed, self.view.playhead = False, self._desk.player.position_q
-            self.view.frame(self._backdrop)
+            self.view.frame(backdrop)
             self._follow()
 
     def _follow(self) -> None:
@@ -138,8 +139,7 @@ class Stage(QWidget):
     def _light_keys(self) -> None:
         view, scene = self.view, self.view.scene
         lit = dict.fromkeys(self._desk.player.snapshot.keys_down, rgba(theme().accent))
-        if scene is not None and view.is_sounding:
-            notes = scene.sounding(view.playhead)[:MOST_LIT]
+        if scene is not None and len(notes := view.sounding()):
             pitches, colours = scene.backdrop.pitch[notes], view.colours(scene)[notes]
             lit |= zip(pitches.tolist(), colours.tolist(), strict=True)
         if lit != self.roll.lit:
@@ -155,9 +155,14 @@ class Stage(QWidget):
     def _select(self) -> None:
         view, note = self.view, self._desk.present.selected
         view.selected = note
-        if note is not None and self._backdrop is not None:
-            view.reveal(float(self._backdrop.start[note]), int(self._backdrop.pitch[note]))
+        if note is not None and view.scene is not None:
+            notes = view.scene.backdrop
+            view.reveal(float(notes.start[note]), int(notes.pitch[note]))
         view.moved.emit()
+
+    def _spotlight(self, part: int | None) -> None:
+        self.view.spotlit = part
+        self.view.redrawn.emit()
 
     def _place_scroll_bar(self) -> None:
         start, end = self.view.extent

@@ -20,7 +20,7 @@ from .canvas import Canvas, rgba
 from .scene import Scene
 from .view import View
 
-GUTTER = 76  # for the keys and the names of the lanes
+GUTTER = 80  # for the keys and the names of the lanes
 NOTCH = 120  # Qt's unit for one click of a mouse wheel
 Time = TypeVar("Time", float, Floats)
 

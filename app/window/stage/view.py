@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QObject, QVariantAnimation, Signal
 
+from ....score.arrays import Ints
 from ...settings import Settings
 from ..theme import Theme, theme
 from .canvas import Colours
@@ -10,6 +11,7 @@ from .colouring import note_colours
 from .scene import Backdrop, Heat, Scene
 
 NARROWEST = 0.5
+MOST_LIT = 128
 FEWEST_ROWS, OPENING_ROWS = 12, 26
 LIVE_SPAN_S, LIVE_PITCHES = 12.0, (48, 85)
 PRESENT_AT = 0.9  # of the width: where live notes appear
@@ -34,8 +36,9 @@ class View(QObject):
         self.is_sounding = False
         self.loop: tuple[float, float] | None = None
         self.selected: int | None = None
+        self.spotlit: int | None = None  # a part
         self.expected: int | None = None  # the pitch that should come next
-        self._colours: tuple[tuple[Scene, str, Theme], Colours] | None = None
+        self._colours: tuple[tuple[Scene, str, Theme, int | None], Colours] | None = None
         self._glide = QVariantAnimation(self, duration=350)
         self._glide.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._glide.valueChanged.connect(self.scroll_to)
@@ -64,10 +67,16 @@ class View(QObject):
         return -0.01 * self.span, max(notes.length + 0.02 * self.span, 0.99 * self.span)
 
     def colours(self, scene: Scene) -> Colours:
-        wanted = (scene, self.colouring, theme())
+        wanted = (scene, self.colouring, theme(), self.spotlit)
         if self._colours is None or self._colours[0] != wanted:
             self._colours = wanted, note_colours(*wanted)
         return self._colours[1]
+
+    def sounding(self) -> Ints:
+        """The notes to light."""
+        if self.scene is None or not self.is_sounding:
+            return np.zeros(0, np.int64)
+        return self.scene.sounding(self.playhead)[:MOST_LIT]
 
     def show(self, scene: Scene) -> None:
         self.scene = scene

@@ -33,7 +33,7 @@ class CircleOfFifths(QWidget):
     def box_of(self, key: int) -> QRectF:
         ring, radius = RINGS[key // 12]
         angle = math.tau / 12 * 7 * (key + 3 * (key // 12))
-        centre = QRectF(self.rect()).center() + ring * QPointF(math.sin(angle), -math.cos(angle))
+        centre = QRectF(self.rect()).center() + QPointF(math.sin(angle), -math.cos(angle)) * ring
         return QRectF(centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -13,7 +13,7 @@ TRACK_Y = 20.0
 
 
 class KSlider(Fader):
-    margin, thickness, knob = 32.0, 8.0, 12.0
+    margin, thickness, knob = 36.0, 8.0, 12.0
 
     def __init__(self) -> None:
         super().__init__("K, the amount of expression", RANGES["k"], TYPICAL_K)
@@ -23,7 +23,7 @@ class KSlider(Fader):
         self.setMinimumWidth(420)
 
     def sizeHint(self) -> QSize:
-        return QSize(640, 62)
+        return QSize(640, round(TRACK_Y) + 14 + 2 * self.fontMetrics().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = theme()
@@ -34,7 +34,7 @@ class KSlider(Fader):
                 x = self.x_of(k)
                 painter.setPen(QColor(colours.text if abs(k - self.amount) < 0.5 else colours.dim))
                 if k in LANDMARKS:
-                    box = QRectF(x - 50, TRACK_Y + 13, 100, 29)
+                    box = QRectF(x - 50, TRACK_Y + 13, 100, self.height())
                     painter.drawText(box, Qt.AlignmentFlag.AlignHCenter, f"{k}\n{LANDMARKS[k]}")
                 else:
                     painter.drawLine(QPointF(x, TRACK_Y + 18), QPointF(x, TRACK_Y + 21))

@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
 from ..theme import font
 
 Box = TypeVar("Box", bound=QBoxLayout)
+Widget = TypeVar("Widget", bound=QWidget)
 Button = TypeVar("Button", bound=QAbstractButton)
 Item = QWidget | QLayout | int | None  # a number is a gap in pixels, and None takes up the slack
 
@@ -55,8 +56,15 @@ def form(fields: Mapping[str, QWidget]) -> QFormLayout:
     made = QFormLayout()
     made.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for name, field in fields.items():
-        made.addRow(label(name, role="dim"), field)
+        title = label(name, role="dim")
+        title.setContentsMargins(0, 3, 0, 0)  # level with the text in a drop-down list
+        made.addRow(title, field)
     return made
+
+
+def named(widget: Widget, name: str) -> Widget:
+    widget.setAccessibleName(name)
+    return widget
 
 
 def holder(layout: QLayout) -> QWidget:
@@ -115,6 +123,20 @@ def quiet(made: Button, about: str = "") -> Button:
     made.setToolTip(tip(about))
     made.setAccessibleDescription(about)
     return made
+
+
+class Lines(QLabel):
+    """Sentences, each a paragraph of its own."""
+
+    def __init__(self, when_empty: str) -> None:
+        super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self._when_empty = when_empty
+        self.setFont(font(0.92))
+        self.setProperty("role", "dim")
+
+    def show_lines(self, lines: list[str]) -> None:
+        escaped = map(html.escape, lines or [self._when_empty])
+        self.setText("".join(f'<p style="margin: 4px 0">{line}</p>' for line in escaped))
 
 
 class Elided(QLabel):

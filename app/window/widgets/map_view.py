@@ -33,9 +33,9 @@ class MapView(QWidget):
             for x, y, _, activation in self._units:
                 for fill in (QColor(colours.raised), tint(colours.accent, activation)):
                     painter.setBrush(fill)
-                    painter.drawEllipse(corner + side * QPointF(x, y), radius, radius)
+                    painter.drawEllipse(corner + QPointF(x, y) * side, radius, radius)
             painter.setFont(font(0.82))
             for x, y, name, activation in self._units:
                 painter.setPen(QColor(colours.on_accent if activation > 0.6 else colours.text))
-                box = QRectF(-30, -10, 60, 20).translated(corner + side * QPointF(x, y))
+                box = QRectF(-30, -10, 60, 20).translated(corner + QPointF(x, y) * side)
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, name)

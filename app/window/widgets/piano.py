@@ -65,11 +65,11 @@ class Piano(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme().dim))
             painter.setFont(font(0.8))
-            for pitches, face, ink in ((WHITES, IVORY, LIGHT.dim), (BLACKS, EBONY, DARK.dim)):
-                painter.setPen(QColor(ink))
+            for pitches, face, ink in ((WHITES, IVORY, LIGHT.dim), (BLACKS, EBONY, DARK.text)):
                 for pitch in pitches:
                     box = self.key_box(pitch)
                     painter.fillRect(box, QColor.fromRgb(self._lit.get(pitch, QColor(face).rgb())))
+                    painter.setPen(QColor(DARK.stage if pitch in self._lit else ink))
                     octave = f"C{pitch // 12 - 1}" if pitch % 12 == 0 else ""
                     if text := self._letters.get(pitch, octave):
                         foot = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom

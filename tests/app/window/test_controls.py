@@ -2,9 +2,17 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QEnterEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox, QMenu
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QMenu,
+)
 
 from agogic.app.window.model.movements import JOIN_Q, overdrawn
 from agogic.app.window.panels.drawer import PAGES
@@ -87,6 +95,9 @@ def test_one_track_of_a_band_is_loosened_and_another_muted(window, desk, tmp_pat
     after = desk.document.performance
     assert set(part[after.velocity != before.velocity]) == {0}
     assert set(part[~after.audible]) == {2}
+    QApplication.sendEvent(rows[0], QEnterEvent(QPointF(), QPointF(), QPointF()))
+    view = window.stage.view
+    assert set(part[view.colours(view.scene) >> 24 == 255]) == {0}
     rows[3].drums.click()
     settle(desk)
     assert desk.document.plan.score.parts[3].is_drum
@@ -137,13 +148,19 @@ def test_a_stroke_replaces_only_what_lies_under_it(old, stroke):
 def test_every_control_has_a_name_and_can_be_reached_with_tab(window):
     for name in PAGES:
         page(window, name)
-        assert window.minimumSizeHint().width() <= 1280 and window.minimumSizeHint().height() <= 680
     for kind in QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox:
         for control in window.centralWidget().findChildren(kind):
-            if control.inherits("QScrollBar") or control is window.notice.accept:
+            if control.inherits("QScrollBar") or control in window.notice.offers:
                 continue
             assert control.accessibleName() or control.text()
             assert control.focusPolicy() & Qt.TabFocus
+
+
+@pytest.mark.parametrize("classroom", [False, True])
+def test_everything_at_once_fits_a_small_screen(window, desk, classroom):
+    desk.preferences.change(classroom=classroom, drawing=True, panel="Listen")
+    from_menu(window, "Live", "Improvise")
+    assert window.minimumSizeHint().width() <= 1280 and window.minimumSizeHint().height() <= 690
 
 
 def test_no_two_menu_items_share_a_shortcut_or_a_letter(window):

@@ -80,7 +80,7 @@ def test_work_outlives_a_window_that_was_killed(window, desk, launch):
     assert launch().desk.notices.top is None  # its window still runs
     desk.rescue._lock.unlock()
     later = launch()
-    later.notice.accept.click()
+    later.notice.offers[0].click()
     settle(later.desk)
     assert later.desk.document.setup == desk.document.setup
     assert later.isWindowModified() and later.desk.document.path is None
@@ -107,10 +107,11 @@ def test_the_window_answers_while_a_piece_loads(window, desk, engine):
     desk.document.loader.run("", lambda _: gate.wait(), lambda _: None)
     window.files.open(MINUET)
     window.deck.play.click()
+    window.deck.k.setValue(200)
     assert engine.all(to.Play) and desk.document.setup.file == CHOPIN
     gate.set()
     settle(desk)
-    assert desk.document.setup.file == MINUET
+    assert (desk.document.setup.file, window.deck.k.amount) == (MINUET, 2)
 
 
 def test_an_export_never_replaces_the_piece(window, user, told, tmp_path):
