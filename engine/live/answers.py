@@ -31,7 +31,7 @@ def answer(question: Question, live: SetLive, controls: Controls) -> Echoed | Ad
 def _perform(score: Score, live: SetLive, controls: Controls) -> Performance:
     plan = prepare(
         score,
-        live.style,
+        replace(live.style, overrule=(*live.style.overrule, "played timing", "played dynamics")),
         seed=live.seed,
         listener=live.listener,
         corrections=Corrections(key_lock=live.key_lock),

@@ -58,6 +58,7 @@ class Ports:
         self.open_name: str | None = None
         self.line: Any = None  # RtMidi's object, while a port is open
         self._systems: dict[int, Any] = {}
+        self._abandoned: list[Any] = []
         self._places: dict[str, tuple[int, int]] = {}
         self.find_systems()
 
@@ -81,8 +82,8 @@ class Ports:
         places: dict[str, tuple[int, int]] = {}
         for api, system in self._systems.items():
             try:
-                listed = [system.get_port_name(i) for i in range(system.get_port_count())]
-            except (rtmidi.RtMidiError, UnicodeError):
+                listed = system.get_ports(encoding="utf-8")  # as RtMidi gives them on every system
+            except rtmidi.RtMidiError:
                 return  # a port went while they were being listed
             for index, full_name in enumerate(listed):
                 name = plain = re.sub(PLACE_NUMBERS.get(api, "$"), "", full_name or "")
@@ -115,22 +116,27 @@ class Ports:
         line, self.line = self.line, None
         if self.direction == "output":
             time.sleep(DRAIN_S)
-        with suppress(rtmidi.RtMidiError):
+        was_virtual, self.open_name = self.open_name == OWN_NAMES[self.direction], None
+        api = line.get_current_api()
+        try:
             line.close_port()
-        while self.direction == "input" and line.get_message():
-            pass
-        if self.open_name == OWN_NAMES[self.direction]:  # a virtual port only goes with its client
-            del self._systems[line.get_current_api()]
-            line.delete()
+        except rtmidi.RtMidiError:
+            # Windows can fail to close an unplugged input, and would crash at a second attempt.
+            self._abandoned.append(self._systems.pop(api))
+        else:
+            while self.direction == "input" and line.get_message():
+                pass
+            if was_virtual:  # RtMidi opens no other port after a virtual one
+                self._systems.pop(api).delete()
+        if api not in self._systems:
             self.find_systems()
-        self.open_name = None
 
     def _open_virtual(self) -> None:
         if not self._systems or rtmidi.API_WINDOWS_MM in self._systems:
             raise Refusal(NO_VIRTUAL_PORTS if self._systems else NO_SYSTEM)
         name = OWN_NAMES[self.direction]
         try:
-            self.line = next(iter(self._systems.values())).open_virtual_port(name)
+            self.line = self._systems[min(self._systems)].open_virtual_port(name)
         except rtmidi.RtMidiError as error:
             raise Refusal(f"the virtual {self.direction} cannot be made") from error
         self.open_name = name
