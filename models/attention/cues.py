@@ -8,6 +8,7 @@ import math
 import numpy as np
 
 from ...score.arrays import Floats, fast_kernel
+from .parallels import PARALLELS, PAST, draw_parallels
 from .patterns import BY_PITCH, BY_STEP, TABLES, choice_of
 from .state import CHOICES, DURATION, ELAPSED, PITCH, REACH, STEPS, VOICES, Records
 
@@ -15,12 +16,17 @@ RECENT = 4  # notes
 SCALE_KEPT, RANGE_KEPT, TURN_KEPT = 0.99, 0.98, 0.75  # from one note to the next
 HARMONY_HALF_LIFE_S = 0.6
 
-# For a candidate
-VOTES, SCALE, HARMONY, OWN = 0, 2 * TABLES, 2 * TABLES + 12, 2 * TABLES + 24
+# Where each group of cues starts. For a candidate:
+VOTES = PARALLELS
+SCALE = VOTES + 2 * TABLES
+HARMONY = SCALE + 12
+OWN = HARMONY + 12
 CANDIDATE_CUES = OWN + 12 + RECENT
-# For the moment
-GAPS = (RECENT - 1) * CHOICES
-CERTAINTIES, PLACE = GAPS + 2 * RECENT, GAPS + 2 * RECENT + 2 * TABLES
+# For the moment:
+LAST_STEPS = PARALLELS
+GAPS = LAST_STEPS + (RECENT - 1) * CHOICES
+CERTAINTIES = GAPS + 2 * RECENT
+PLACE = CERTAINTIES + 2 * TABLES
 MOMENT_CUES = PLACE + 6
 
 LINE = np.dtype(
@@ -34,6 +40,7 @@ LINE = np.dtype(
         ("first_pitch", "i4"),
         ("since_rest", "f4"),
         ("count", "f4"),
+        ("past", PAST),
     ],
     align=True,
 )
@@ -75,6 +82,7 @@ def _describe(
         note, votes, cues, moment = notes[i], ballots[i]["votes"], candidates[i], moments[i]
         line, pitch = lines[note["voice"]], note["pitch"]
         _remember(note, line, tones)
+        draw_parallels(note, line["past"], cues, moment)
         pitches, gaps = line["pitches"], line["gaps"]
 
         for t in range(TABLES):
@@ -98,14 +106,17 @@ def _describe(
                 tone = (place + above) % 12
                 cues[c, SCALE + above] = math.sqrt(4 * tones["scale"][tone] / scale_size)
                 cues[c, HARMONY + above] = 2 * tones["harmony"][tone] / harmony_size
+            # Where the candidate lies in the voice's range
             cues[c, OWN] = math.sqrt(4 * line["range"][place] / size)
             cues[c, OWN + 1] = line["turn"][place]
             cues[c, OWN + 2] = math.sqrt(4 * line["rests"][place] / size)
             cues[c, OWN + 3] = (2 * below + line["range"][place] - line["count"]) / size
             below += line["range"][place]
             cues[c, OWN + 4] = (note["relative"][PITCH] * note["range"] + step) / 12
+            # How usual the step is, in this voice and from this tone
             cues[c, OWN + 5] = math.sqrt(line["steps"][c] / size)
             cues[c, OWN + 6] = math.sqrt(tones["follows"][pitch % 12, c]) / 2
+            # Most tunes start on the tonic or a fourth below it.
             cues[c, OWN + 7] = (pitch + step - line["first_pitch"]) % 12 == 0
             cues[c, OWN + 8] = (pitch + step - line["first_pitch"]) % 12 == 5
             cues[c, OWN + 9] = pitch + step == line["first_pitch"]
@@ -118,7 +129,9 @@ def _describe(
 
         for back in range(RECENT):
             if back < min(RECENT - 1, line["count"] - 1):
-                moment[back * CHOICES + choice_of(pitches[back] - pitches[back + 1])] = 1
+                moment[
+                    LAST_STEPS + back * CHOICES + choice_of(pitches[back] - pitches[back + 1])
+                ] = 1
             moment[GAPS + back] = 2 * gaps[back]
             moment[GAPS + RECENT + back] = 2 * abs(gaps[back] - gaps[back + 1])
         moment[PLACE] = 1 / line["count"]
