@@ -3,11 +3,14 @@
 import numpy as np
 
 from ..score.arrays import Bools, Floats
-from ..score.events import CONTROL, SUSTAIN, Events
+from ..score.events import CONTROL, PEDAL_DOWN, SUSTAIN, Events
+from ..score.score import Score
 from .plan import Plan
 from .weighting import Weighting
 
 CATCH_S = 0.06  # the foot goes down this long after the strike, once the old notes are damped
+BEFORE_A_MARK_Q = 0.01  # our foot is off this long before a written pedal mark
+FULLY_DOWN = 127
 
 
 def sustain_pedal(
@@ -21,24 +24,53 @@ def sustain_pedal(
         return Events.of(), np.zeros_like(may_pedal)
     deviations, weight = wishes[0]
     assert deviations.pedal is not None
-    amount = np.maximum(weight * weighting.values["pedal"], 0.0)
-    down = deviations.pedal > 0.5**amount
+    habit = plan.style.learned.get("pedal", 1.0)
+    amount = np.maximum(weight * weighting.values["pedal"] * habit, 0.0)
+    marked = _under_pedal_marks(score)
+    down = (deviations.pedal > 0.5**amount) & ~marked
     was_down = np.r_[False, down[:-1]]
     clears = False if deviations.pedal_change is None else deviations.pedal_change > 0.5
     lifts, presses = was_down & (clears | ~down), down & (clears | ~was_down)
 
-    struck_q = np.maximum.reduceat(onset_q, onsets.first_note)
-    room_q = np.diff(struck_q, append=max(score.end_q, struck_q[-1]))
-    press_q = struck_q + np.minimum(CATCH_S / quarter_s[onsets.first_note], room_q / 2)
-    last_q = [max(score.end_q, press_q[-1])] if down[-1] else []
-    at_q = np.r_[struck_q[lifts], press_q[presses], last_q]
-    values = np.repeat([0, 127, 0], [lifts.sum(), presses.sum(), len(last_q)])
-    order = np.argsort(at_q, kind="stable")
+    # Up with the first note of the new chord, so that nothing of the old one sounds under it.
+    first_q = np.minimum.reduceat(onset_q, onsets.first_note)
+    last_q = np.maximum(np.maximum.reduceat(onset_q, onsets.first_note), onsets.at_q)
+    lift_q = np.where(marked, np.minimum(first_q, onsets.at_q - BEFORE_A_MARK_Q), first_q)
+    end_q = max(score.end_q, last_q[-1] + BEFORE_A_MARK_Q)
+    room_q = np.r_[lift_q[1:], end_q] - last_q
+    press_q = last_q + np.minimum(CATCH_S / quarter_s[onsets.first_note], 0.6 * room_q)
+    at_q = np.c_[lift_q, press_q][np.c_[lifts, presses]]
+    at_q = np.maximum.accumulate(np.r_[at_q, [end_q] if down[-1] else []])
+    values = np.where(np.arange(len(at_q)) % 2, 0, FULLY_DOWN)
 
     channels, first = np.unique(score.notes.channel[may_pedal], return_index=True)
     events = [
-        Events.channel_messages(at_q[order], track, CONTROL | channel, SUSTAIN, values[order])
+        Events.channel_messages(at_q, track, CONTROL | channel, SUSTAIN, values)
         for channel, track in zip(channels, score.notes.track[may_pedal][first], strict=True)
     ]
-    relies = (down | (deviations.pedal <= 0.5)) & (amount > 0)
-    return events[0].merged(*events[1:]), may_pedal & relies[onsets.of_note]
+    # The net chose its key lengths for the pedal that it wished for.
+    withheld = (deviations.pedal > 0.5) & ~down & ~marked | (amount <= 0)
+    return events[0].merged(*events[1:]), may_pedal & ~_sounds_during(score, withheld)
+
+
+def _under_pedal_marks(score: Score) -> Bools:
+    """The onsets after which a score's own pedal is down or moves."""
+    at_q, written = score.onsets.at_q + 1e-6, score.events.is_control(SUSTAIN)
+    if score.marks is None or not written.any():
+        return np.zeros(len(at_q), np.bool_)
+    moves_q = score.events.at_q[written]
+    passed = np.searchsorted(moves_q, at_q)
+    is_down = np.r_[False, score.events.data2[written] >= PEDAL_DOWN][passed]
+    marked: Bools = is_down | (np.searchsorted(moves_q, np.r_[at_q[1:] - 2e-6, np.inf]) > passed)
+    return marked
+
+
+def _sounds_during(score: Score, chosen: Bools) -> Bools:
+    """The notes that are written to sound at any of the chosen onsets."""
+    onsets = score.onsets
+    if not chosen.any():
+        return np.zeros(len(score.notes), np.bool_)
+    so_far = np.r_[0, np.cumsum(chosen)]
+    ended = np.maximum(np.searchsorted(onsets.at_q, score.notes.end_q - 1e-6), onsets.of_note + 1)
+    during: Bools = so_far[ended] > so_far[onsets.of_note]
+    return during

@@ -1,4 +1,4 @@
-"""How far the net's answers are from the pianists', on the curves that performances are judged by."""
+"""How far the net's answers are from the pianists', on the curves that judge a performance."""
 
 from collections.abc import Sequence
 
@@ -7,8 +7,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from ..models.pianist.layers import USUAL_SIZE
+from ..models.pianist.layers import PEDAL_MIDDLE, PEDAL_UNIT, USUAL_SIZE
 from ..score.arrays import Floats
+from .pianist_model import Batch
 from .pianist_targets import Stretches, Targets
 
 WEIGHTS = {
@@ -16,14 +17,15 @@ WEIGHTS = {
     "rubato": 1.0,
     "timing": 1.0,
     "articulation": 1.0,
-    "asynchrony": 0.5,
+    "asynchrony": 0.8,
     "joined": 0.3,
+    "pedal at release": 0.5,
     "pedal": 0.5,
     "pedal change": 0.5,
     "sizes": 0.3,
     "drift": 0.05,
 }
-CORRELATION = 1.0  # beside the squared error, which ties the passages of a piece to one scale
+CORRELATION = 2.0  # beside the squared error, which ties the passages of a piece to one scale
 
 Passage = tuple[Targets, slice, slice]  # with its onsets and its notes
 
@@ -32,7 +34,7 @@ def tempo_size(size: dict[str, float]) -> float:
     return float(np.sqrt(size["rubato"] * size["timing"]))
 
 
-def loss(notes: Tensor, onsets: Tensor, passages: Sequence[Passage]) -> Tensor:
+def loss(notes: Tensor, onsets: Tensor, batch: Batch, passages: Sequence[Passage]) -> Tensor:
     count = len(passages)
     each = torch.arange(count)
     of_note = each.repeat_interleave(torch.tensor([n.stop - n.start for _, _, n in passages]))
@@ -48,20 +50,20 @@ def loss(notes: Tensor, onsets: Tensor, passages: Sequence[Passage]) -> Tensor:
 
     # Dynamics and tempo are answered in units of the piece's own size, which is guessed apart.
     stretch = (onsets[:, 0] * size["tempo"][of_onset]).clamp(-2, 2)
-    gap_s = _joined([t.gap_s[o] for t, o, _ in passages])
-    beat, written, theirs, of_beat = _lengthening(stretch, gap_s, passages, "beats")
-    rubato = miss("rubato", _clip(written + beat), theirs, of_beat)
-    around, written, theirs, _ = _lengthening(stretch, gap_s, passages, "surroundings")
+    tempo = tempo_curves(stretch, passages)
     sizes = torch.stack([(size[a] / USUAL_SIZE[a]).log() for a in USUAL_SIZE], dim=1)
+    chord = torch.zeros(len(onsets)).index_add(0, batch.onset, notes[:, 2] * batch.share[:, 0])
+    late = notes[:, 2] - chord[batch.onset]
     parts = {
         "dynamics": miss(
             "dynamics", notes[:, 0] * size["dynamics"][of_note], wanted[:, 0], of_note
         ),
-        "rubato": rubato,
-        "timing": miss("timing", _clip(written + stretch - around), theirs, of_onset),
+        "rubato": miss("rubato", *tempo["rubato"]),
+        "timing": miss("timing", *tempo["timing"]),
         "articulation": miss("articulation", notes[:, 1], wanted[:, 1], of_note),
-        "asynchrony": miss(
-            "asynchrony", notes[:, 2] * size["asynchrony"][of_note], wanted[:, 2], of_note
+        "asynchrony": miss("asynchrony", late * size["asynchrony"][of_note], wanted[:, 2], of_note),
+        "pedal at release": _curve_loss(
+            notes[:, 4], (wanted[:, 4] - PEDAL_MIDDLE) / PEDAL_UNIT, of_note, count
         ),
         "joined": _choice_loss(notes[:, 3], wanted[:, 3]),
         "pedal": _choice_loss(onsets[:, 1], pedal[:, 0]),
@@ -70,6 +72,17 @@ def loss(notes: Tensor, onsets: Tensor, passages: Sequence[Passage]) -> Tensor:
         "drift": onsets[:, 0].view(count, -1).mean(dim=1).square().mean(),
     }
     return torch.stack([WEIGHTS[name] * part for name, part in parts.items()]).sum()
+
+
+def tempo_curves(
+    stretch: Tensor, passages: Sequence[Passage]
+) -> dict[str, tuple[Tensor, Tensor, Tensor]]:
+    """From the log stretch of each gap: our curve, the pianists', and each value's passage."""
+    gap_s = _joined([t.gap_s[o] for t, o, _ in passages])
+    beat, written, wanted, passage = _lengthening(stretch, gap_s, passages, "beats")
+    rubato = _clip(written + beat), wanted, passage
+    around, written, wanted, passage = _lengthening(stretch, gap_s, passages, "surroundings")
+    return {"rubato": rubato, "timing": (_clip(written + stretch - around), wanted, passage)}
 
 
 def _joined(arrays: list[Floats]) -> Tensor:

@@ -10,6 +10,8 @@ from torch import Tensor, nn
 from ..models.pianist.inputs import Inputs
 from ..models.pianist.layers import NOTE_ANSWERS, ONSET_ANSWERS
 
+Names = tuple[list[str], list[str]]  # of the columns for notes, and for onsets
+
 
 class Batch(NamedTuple):
     """Passages of equally many onsets, end to end."""
@@ -104,3 +106,10 @@ class PianistNet(nn.Module):
         return self.note_out(notes).float(), self.onset_out(
             self.onset_hidden(onsets).relu()
         ).float()
+
+
+def as_arrays(nets: Sequence[PianistNet], names: Names) -> dict[str, np.ndarray]:
+    """As `Ensemble.from_arrays` reads them."""
+    states = [net.state_dict() for net in nets]
+    layers = {name: torch.stack([s[name] for s in states]).half().numpy() for name in states[0]}
+    return layers | {"note_names": np.array(names[0]), "onset_names": np.array(names[1])}

@@ -8,12 +8,10 @@ import numpy as np
 from ..models.pianist.outline import Outline
 from ..score import load
 from ..score.arrays import Floats, Ints
-from ..score.events import PEDAL_DOWN, SUSTAIN
 from ..score.score import Score
 from .pianists_corpus import Piece, mean_of_known
-from .pianists_measures import ASPECTS, DURATION, ONSET, curves
-
-JOINED = 0.85  # a note that sounds for this much of its written length joins the next
+from .pianists_measures import ASPECTS, ONSET, curves
+from .pianists_sound import Foot, clock, is_joined
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,37 +27,22 @@ class Playing:
     @classmethod
     def of(cls, piece: Piece) -> Self:
         consensus = {aspect: piece.consensus(aspect) for aspect in ASPECTS}
-        consensus["articulation"] += np.mean([np.nanmean(c["articulation"]) for c in piece.curves])
+        for aspect in ("articulation", "pedal"):
+            consensus[aspect] += np.mean([np.nanmean(take[aspect]) for take in piece.curves])
         pedalling = [_pedalling(piece, name) for name in piece.takes]
         means = (mean_of_known(list(each)) for each in zip(*pedalling, strict=True))
         return cls(consensus, {aspect: piece.usual_size(aspect) for aspect in ASPECTS}, *means)
 
 
 def _pedalling(piece: Piece, take: str) -> tuple[Floats, Floats, Floats]:
-    sheet, played, recording = piece.sheet, piece.takes[take], load(piece.recording(take))
-    moves = recording.events.is_control(SUSTAIN)
-    moved_s = recording.tempo.seconds(recording.events.at_q[moves])
-    is_down = np.r_[False, recording.events.data2[moves] >= PEDAL_DOWN]
-    lifts_s = np.r_[moved_s[is_down[:-1] & ~is_down[1:]], np.inf]
-
-    def down(time_s: Floats) -> Floats:
-        return is_down[np.searchsorted(moved_s, time_s)].astype(float)  # type: ignore[no-any-return]
-
-    heard = np.isfinite(played[:, ONSET])
-    positions = np.unique(sheet.onset)
-    heard_q, first = np.unique(sheet.onset[heard], return_index=True)
-    heard_s = np.maximum.accumulate(played[heard, ONSET][first])
-    at_s = np.interp(positions, heard_q, heard_s)
+    played, foot = piece.takes[take], Foot.of(load(piece.recording(take)))
+    at_s = clock(piece.sheet, played, np.unique(piece.sheet.onset))
     gap_s = np.diff(at_s, append=at_s[-1] + 1)
-    pedal = np.mean([down(at_s + part * gap_s) for part in (0.3, 0.5, 0.7, 0.9)], axis=0)
+    pedal = np.mean([foot.is_down(at_s + part * gap_s) for part in (0.3, 0.5, 0.7, 0.9)], axis=0)
     edges_s = np.r_[0, at_s + 0.6 * gap_s]
-    lifted = np.diff(np.searchsorted(lifts_s, edges_s)) > 0
-    change = np.where(down(edges_s[:-1]) > 0, lifted, np.nan)
-
-    key_up_s = np.where(heard, played[:, ONSET] + played[:, DURATION], 0)
-    damped_s = np.where(down(key_up_s) > 0, lifts_s[np.searchsorted(lifts_s, key_up_s)], key_up_s)
-    due_s = np.interp(sheet.onset + JOINED * sheet.duration, heard_q, heard_s)
-    return np.where(heard, damped_s >= due_s, np.nan), pedal, change
+    lifted = np.diff(np.searchsorted(foot.lifts_s, edges_s)) > 0
+    change = np.where(foot.is_down(edges_s[:-1]), lifted, np.nan)
+    return is_joined(piece.sheet, played, foot), pedal, change
 
 
 class Stretches(NamedTuple):
@@ -73,7 +56,7 @@ class Stretches(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Targets:
-    notes: Floats  # [note, (dynamics, articulation, asynchrony, joined)]
+    notes: Floats  # a column for each of `NOTE_ANSWERS`
     onsets: Floats  # [onset, (pedal, pedal change)]
     gap_s: Floats
     beats: Stretches  # for rubato
@@ -82,7 +65,7 @@ class Targets:
 
     @classmethod
     def of(cls, piece: Piece, playing: Playing, original: Score, outline: Outline) -> Self:
-        """For the outline of a variant of `original`, which is the piece's plain or marked score."""
+        """For the outline of a variant of `original`, the piece's plain or marked score."""
         sheet, consensus, onsets = piece.sheet, playing.consensus, outline.score.onsets
         rows = piece.rows_of(original)[outline.rows]
         positions, chord = np.unique(sheet.onset, return_inverse=True)
@@ -120,6 +103,7 @@ class Targets:
         of_notes = (
             *(consensus[a] for a in ("dynamics", "articulation", "asynchrony")),
             playing.joined,
+            consensus["pedal"],
         )
         return cls(
             np.stack([_pick(curve, rows) for curve in of_notes], axis=1).astype(np.float32),

@@ -95,7 +95,7 @@ def judge(sheet: Sheet, takes: list[Curves], played: Floats) -> dict[str, float]
     return figures
 
 
-def summarise(pieces: list[dict[str, float]]) -> dict[str, float]:
+def summarise(pieces: list[dict[str, float]], digits: int = 3) -> dict[str, float]:
     total = {}
     for key in pieces[0]:
         values = [p[key] for p in pieces if not np.isnan(p[key])]
@@ -103,4 +103,4 @@ def summarise(pieces: list[dict[str, float]]) -> dict[str, float]:
         total[key] = float(average(values)) if values else 0.0
     total["mean_r"] = float(np.mean([total[a] for a in HEADLINE]))
     total["pianists_mean_r"] = float(np.mean([total[f"pianists_{a}"] for a in HEADLINE]))
-    return {key: round(value, 3) for key, value in total.items()} | {"pieces": len(pieces)}
+    return {key: round(value, digits) for key, value in total.items()} | {"pieces": len(pieces)}

@@ -12,7 +12,7 @@ import numpy as np
 from ...score.arrays import Floats, fast_kernel
 from .inputs import Inputs
 
-NOTE_ANSWERS = ("dynamics", "articulation", "asynchrony", "joined")
+NOTE_ANSWERS = ("dynamics", "articulation", "asynchrony", "joined", "pedal at release")
 # The sizes are the log of how much pianists vary in such music, over how much they usually do.
 USUAL_SIZE = {
     "dynamics": 14.5,  # velocity
@@ -21,6 +21,7 @@ USUAL_SIZE = {
     "articulation": 0.66,
     "asynchrony": 0.015,  # seconds
 }
+PEDAL_MIDDLE, PEDAL_UNIT = 64, 45  # controller values, to the scale of "pedal at release"
 ONSET_ANSWERS = ("stretch", "pedal", "pedal change", *(f"{name} size" for name in USUAL_SIZE))
 
 Weights = Mapping[str, Floats]

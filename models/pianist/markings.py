@@ -66,6 +66,7 @@ def describe_markings(whole: Score, outline: Outline, lines: Lines) -> tuple[Col
     onsets, top = outline.score.onsets, outline.top
     flags = np.bitwise_or.reduceat(marks.flags, onsets.first_note)
     dynamic = marks.dynamic[top]
+    velocity = outline.score.notes.velocity
     step = dynamic - previous(dynamic)
     grace_q = np.sort(whole.marks.written_onset_q[whole.marks.has(Mark.GRACE)])
     graces = np.diff(np.searchsorted(grace_q, onsets.at_q + 1e-6), prepend=0)
@@ -75,6 +76,7 @@ def describe_markings(whole: Score, outline: Outline, lines: Lines) -> tuple[Col
     notes: Columns = {
         "marks": 2.0 * (marks.flags[:, None] & np.array(NOTE_MARKS) != 0),
         "dynamic": (marks.dynamic - marks.dynamic.mean()) / 1.5,
+        "literal velocity": (velocity - velocity.mean()) / 16,
         "same voice before": 2.0 * (marks.voice[lines.before] == marks.voice) - 1,
         "same voice after": 2.0 * (marks.voice[lines.after] == marks.voice) - 1,
         "voice of the top note": marks.voice == marks.voice[top][onsets.of_note],

@@ -9,25 +9,37 @@ from ...score.arrays import Floats, last_at_or_before
 from ...score.deviations import VELOCITY_PER_DB, Deviations
 from ...score.marks import Mark
 from ...score.score import Score
-from .answers import Answers, size_of, trained
+from .answers import Answers, Ensemble, trained
 from .inputs import Inputs, describe
 from .ornaments import shape_ornaments
 from .outline import Outline
 from .pedalling import key_lengths, plan_pedal
-from .sizing import log_stretch, sized, velocity_change
+from .sizing import lateness_s, log_length, log_stretch, velocity_change
 from .takes import another_take
 
-READS_RULES: tuple[str, ...] = ()
+READS_RULES = (
+    "melodic_charge",
+    "harmonic_charge",
+    "duration_contrast",
+    "punctuation",
+    "phrase_arch_5",
+    "phrase_arch_6",
+    "final_ritard",
+)
 
 
 def play(
-    score: Score, analysis: Analysis, rule_outputs: Mapping[str, Deviations], seed: int | None
+    score: Score,
+    analysis: Analysis,
+    rule_outputs: Mapping[str, Deviations],
+    seed: int | None,
+    nets: Ensemble | None = None,
 ) -> Deviations:
-    """With no seed, the central take."""
+    """With no seed, the central take. `nets` stand in for those that ship."""
     outline = Outline.of(score)
     if not len(outline.rows):
         return Deviations()
-    nets = trained()
+    nets = nets or trained()
     described = describe(score, outline, analysis, rule_outputs)
     answers = nets.answer(Inputs.of(outline, described, nets.note_names, nets.onset_names))
     if seed is not None:
@@ -38,13 +50,12 @@ def play(
 def interpret(answers: Answers, score: Score, outline: Outline, analysis: Analysis) -> Deviations:
     """From answers about the outline to deviations of every note and onset of the score."""
     rows, onsets = outline.rows, outline.score.onsets
-    pedal = plan_pedal(answers, outline, analysis)
-    lengths = key_lengths(sized(answers, "articulation", 1.0), answers, outline, pedal)
-    late_s = sized(answers, "asynchrony", size_of(answers, "asynchrony"))
-    late_s -= (np.add.reduceat(late_s, onsets.first_note) / onsets.size)[onsets.of_note]
+    touch = log_length(answers)
+    pedal = plan_pedal(touch, answers, outline, analysis)
+    lengths = key_lengths(touch, answers, outline, pedal)
 
     velocity, length, dry_length, offset_s = np.zeros((4, len(score.notes)))
-    velocity[rows], offset_s[rows] = velocity_change(answers, outline), late_s
+    velocity[rows], offset_s[rows] = velocity_change(answers, outline), lateness_s(answers, outline)
     # The net's lengths are of the notes as they were meant, not as the file has shortened them.
     restored = _log_ratio(outline.score.notes.duration_q, score.notes.duration_q[rows])
     length[rows], dry_length[rows] = lengths + restored

@@ -74,7 +74,7 @@ class Outline:
 
     @cached_property
     def release(self) -> Ints:
-        """For each note, the first later onset at which it no longer sounds; may be past the last."""
+        """The first later onset at which each note no longer sounds; it may be past the last."""
         onsets = self.score.onsets
         after = np.searchsorted(onsets.at_s, self.score.onset_s + 0.97 * self.duration_s)
         return np.maximum(after, onsets.of_note + 1)

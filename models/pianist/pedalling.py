@@ -5,17 +5,20 @@ from typing import NamedTuple
 import numpy as np
 
 from ...score.analysis import Analysis
-from ...score.arrays import Bools, Floats, kernel
+from ...score.arrays import Bools, Floats, kernel, last_at_or_before
 from ...score.marks import Mark
 from .answers import Answers, chance
 from .columns import Spans, following, previous, running_totals
+from .layers import PEDAL_MIDDLE, PEDAL_UNIT
 from .outline import Outline
 
 STEADY_S = 0.2  # the wish is averaged over this long either way, so that the foot does not flutter
 QUICKEST_CHANGE_S = 0.25
 DUE = 0.6  # the chances of a change add up from onset to onset, and one is due at this sum
 CAUGHT_S = 0.09  # a key that is held this long after a change is caught by the pedal
-JOINED_RANGE = (0.45, 0.7)  # the chances between which a note goes from detached to legato
+# The chances between which a note goes from detached to legato. With no pedal at all to lend
+# resonance, a doubtful note is joined.
+JOINED_RANGE, DRY_JOINED_RANGE = (0.5, 0.75), (0.3, 0.5)
 
 
 class Pedalling(NamedTuple):
@@ -23,21 +26,32 @@ class Pedalling(NamedTuple):
     changes: Bools
 
 
-def plan_pedal(answers: Answers, outline: Outline, analysis: Analysis) -> Pedalling:
+def plan_pedal(length: Floats, answers: Answers, outline: Outline, analysis: Analysis) -> Pedalling:
     score, onsets = outline.score, outline.score.onsets
-    near = Spans(onsets.at_s, STEADY_S)
-    wish = near.around(running_totals(chance(answers["pedal"]))) / (near.last - near.first)
+    wish = _wish(length, answers, outline)
     likely = chance(answers["pedal change"])
     root = analysis.harmony.chord_root[outline.rows[outline.top]]
     bass = np.logical_or.reduceat(analysis.voices.is_bass[outline.rows], onsets.first_note)
     needed = (root != previous(root)) & bass
-    if score.marks is not None:
-        wish[score.marks.has(Mark.PEDAL)[outline.bottom]] = 1.0
-        needed |= np.logical_or.reduceat(score.marks.has(Mark.PEDAL_START), onsets.first_note)
     likely[needed] = 1.0
+    if score.marks is not None:  # where the score marks the pedal, that is what will be played
+        marked = score.marks.has(Mark.PEDAL)[outline.bottom]
+        wish[marked] = 1.0
+        likely[marked] = score.marks.has(Mark.PEDAL_START)[outline.bottom][marked]
     changes = np.zeros(len(onsets), np.bool_)
     _choose_changes(likely, following(likely), onsets.at_s, changes)
     return Pedalling(wish, changes)
+
+
+def _wish(length: Floats, answers: Answers, outline: Outline) -> Floats:
+    """Each onset has its say, and so has each key that rises before the next onset."""
+    at_s = outline.score.onsets.at_s
+    rises = last_at_or_before(at_s, outline.score.onset_s + outline.duration_s * np.exp(length))
+    depth = np.clip((PEDAL_MIDDLE + PEDAL_UNIT * answers["pedal at release"]) / 127, 0.01, 0.99)
+    wishes = np.bincount(rises, depth, len(at_s)) + chance(answers["pedal"])
+    says = np.bincount(rises, minlength=len(at_s)) + 1
+    near = Spans(at_s, STEADY_S)
+    return near.around(running_totals(wishes)) / near.around(running_totals(says))
 
 
 @kernel
@@ -55,10 +69,10 @@ def key_lengths(
 ) -> tuple[Floats, Floats]:
     """Log lengths with our pedal and without it. A legato note sounds to its end in both."""
     onsets = outline.score.onsets
-    legato = np.interp(chance(answers["joined"]), JOINED_RANGE, (0.0, 1.0))
     is_last = outline.release == len(onsets)
-    legato[is_last] = 1.0
-    dry = np.minimum(length, 0.0) * (1 - legato)
+    joined = np.where(is_last, 1.0, chance(answers["joined"]))
+    legato = np.interp(joined, JOINED_RANGE, (0.0, 1.0))
+    dry = np.minimum(length, 0.0) * np.interp(joined, DRY_JOINED_RANGE, (1.0, 0.0))
 
     # The key may rise once the pedal that lasts to the note's end has gone down.
     down = pedal.wish > 0.5

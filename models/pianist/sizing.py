@@ -9,23 +9,36 @@ from ...score.arrays import Floats
 from .answers import Answers, size_of
 from .outline import Outline
 
-# Of a pianist's standard deviation. Part of a pianist's timing and asynchrony is accident, and to
+# Of a pianist's standard deviation. Part of a pianist's asynchrony is accident, and to
 # make all of it deliberate would exaggerate.
-SHARE = {"dynamics": 0.92, "rubato": 0.9, "timing": 0.85, "articulation": 0.9, "asynchrony": 0.6}
+SHARE = {"dynamics": 1.0, "articulation": 0.9, "asynchrony": 0.75}
 MOST_GAIN = 2.6  # where the net has little to say, little is done
 LEAST_KEPT_OF_MARKS, LEAST_KEPT_OF_VELOCITIES, LEAST_KEPT_OF_TEMPO = 0.6, 0.75, 0.8
-STRETCH_RANGE = (-0.7, 1.2)  # log
+STRETCH_RANGE = (-0.7, 1.1)  # log
+USUAL_TEMPO_GAIN, LARGE_GESTURES, QUICK_NOTES = 1.1, 0.5, 0.2
+QUICK_GAP_S = (0.15, 0.45)  # from wholly quick to not at all
+# The last chord is held longer by the least of: a time, a share of the piece, and of itself.
+LAST_CHORD_S, LAST_CHORD_SHARE, LAST_CHORD_STRETCH = 1.0, 0.03, 0.6
 
 
 def gain_for(curve: Floats, size: float) -> float:
     return min(size / max(float(curve.std()), 1e-9), MOST_GAIN)
 
 
-def sized(answers: Answers, aspect: str, unit: float) -> Floats:
-    """About its own mean."""
-    curve = answers[aspect] * unit
-    mean = float(curve.mean())
-    return mean + (curve - mean) * gain_for(curve, SHARE[aspect] * size_of(answers, aspect))
+def log_length(answers: Answers) -> Floats:
+    """How long each key is down, over its note's length."""
+    length, size = answers["articulation"], SHARE["articulation"] * size_of(answers, "articulation")
+    mean = float(length.mean())
+    return mean + (length - mean) * gain_for(length, size)
+
+
+def lateness_s(answers: Answers, outline: Outline) -> Floats:
+    """Of each note, against the mean of its chord."""
+    onsets, size_s = outline.score.onsets, size_of(answers, "asynchrony")
+    late_s = answers["asynchrony"] * size_s
+    late_s -= (np.add.reduceat(late_s, onsets.first_note) / onsets.size)[onsets.of_note]
+    in_chords = late_s[onsets.size[onsets.of_note] > 1]
+    return late_s * gain_for(in_chords, SHARE["asynchrony"] * size_s) if len(in_chords) else late_s
 
 
 def around_written(whole: Floats, written: Floats, size: float, least_kept: float) -> Floats:
@@ -55,29 +68,32 @@ def velocity_change(answers: Answers, outline: Outline) -> Floats:
 
 
 def log_stretch(answers: Answers, outline: Outline) -> Floats:
-    """For each onset. The last onset comes when it is written to."""
+    """For each onset. The last onset comes when it is written to, and is then held a little."""
     gap_s, written = outline.gap_s[:-1], outline.written_rubato[:-1]
     if len(gap_s) < 2:
         return np.zeros(len(outline.gap_s))
-    rubato, timing = (size_of(answers, aspect) for aspect in ("rubato", "timing"))
-    whole = written + answers["stretch"][:-1] * np.sqrt(rubato * timing)
+    rubato = size_of(answers, "rubato")
+    whole = written + answers["stretch"][:-1] * np.sqrt(rubato * size_of(answers, "timing"))
+    whole -= np.median(whole)
 
-    # The tempo of the surrounding quarters, and each gap against it, are sized apart.
-    at_q, gap_q = outline.score.onsets.at_q, outline.gap_q[:-1]
-    middle_q, reach_q = at_q[:-1] + gap_q / 2, np.maximum(gap_q, 1.0)
-    slow = _mean_over(whole, at_q, middle_q - reach_q, middle_q + reach_q)
-    quick = (whole - slow) * gain_for(whole - slow, SHARE["timing"] * timing)
-    quarters_q = np.unique(np.floor(at_q[:-1]))
-    gain = 1.5
-    for _ in range(3):
-        by_quarter = _mean_over(gain * slow + quick, at_q, quarters_q, quarters_q + 1)
-        gain = min(gain * gain_for(np.clip(by_quarter, -1, 1), SHARE["rubato"] * rubato), MOST_GAIN)
-    whole = max(gain, 1.0) * slow + quick
+    # A plain gain would make the pulse lurch. Pianists keep it steady and spend their rubato on a
+    # few large gestures, and on the quick notes within a beat.
+    large = np.tanh(np.abs(whole) / (2 * whole.std() + 1e-9))
+    whole *= (1 + LARGE_GESTURES * large) / (1 + LARGE_GESTURES / 2)
+    at_q = outline.score.onsets.at_q
+    quarter_q = np.floor(at_q[:-1])
+    within = whole - _mean_over(whole, at_q, quarter_q, np.maximum(quarter_q + 1, at_q[1:]))
+    whole += QUICK_NOTES * within * np.interp(gap_s, QUICK_GAP_S, (1.0, 0.0))
+    quarter_q = np.unique(quarter_q)
+    by_quarter = np.clip(_mean_over(whole, at_q, quarter_q, quarter_q + 1), -1, 1)
+    # The size of a piece's rubato is hard to guess, so the guess is followed only half way.
+    whole *= np.sqrt(USUAL_TEMPO_GAIN * gain_for(by_quarter, rubato))
 
     change = around_written(whole, written, float(whole.std()), LEAST_KEPT_OF_TEMPO)
     change = np.clip(change, *STRETCH_RANGE)
     change -= np.log(np.average(np.exp(change), weights=gap_s))
-    return np.r_[change, max(change[-1], 0.0)]
+    held_s = min(LAST_CHORD_S, LAST_CHORD_SHARE * float(gap_s.sum()))
+    return np.r_[change, np.log1p(min(held_s / outline.gap_s[-1], LAST_CHORD_STRETCH))]
 
 
 def _mean_over(log_factor: Floats, at_q: Floats, start_q: Floats, end_q: Floats) -> Floats:

@@ -7,8 +7,8 @@ from .answers import Answers
 from .outline import Outline
 
 GESTURE_S = 2.0
-MORE_OR_LESS = 0.33  # the standard deviation of a gesture's size
-ACCIDENT = 0.16  # and of what no one intends, both as shares of the curve
+LIKENESS = 0.935  # the correlation of a take with the central one
+ACCIDENT = 0.35  # what no one intends, beside the changes in the size of gestures
 
 
 def another_take(answers: Answers, outline: Outline, seed: int) -> Answers:
@@ -18,12 +18,16 @@ def another_take(answers: Answers, outline: Outline, seed: int) -> Answers:
 
     def wander() -> Floats:
         knots = rng.standard_normal(int(gesture[-1]) + 2)
-        return np.interp(gesture, np.arange(len(knots)), knots) * np.sqrt(1.5)
+        return np.interp(gesture, np.arange(len(knots)), knots)
 
     def varied(curve: Floats, rows: slice | np.ndarray) -> Floats:
         shape = curve - curve.mean()
-        accident = (rng.standard_normal(len(curve)) + wander()[rows]) * shape.std() / np.sqrt(2)
-        take: Floats = curve + MORE_OR_LESS * wander()[rows] * shape + ACCIDENT * accident
+        accident = (rng.standard_normal(len(curve)) + wander()[rows]) * shape.std()
+        change = wander()[rows] * shape + ACCIDENT * accident
+        # Only what is unlike the curve counts as a difference; the rest is a matter of size.
+        change -= change.mean() + shape * np.mean(change * shape) / (shape.var() + 1e-12)
+        change *= shape.std() / (change.std() + 1e-12)
+        take: Floats = curve.mean() + LIKENESS * shape + np.sqrt(1 - LIKENESS**2) * change
         return take
 
     of_notes = ("dynamics", "articulation", "asynchrony")
