@@ -37,7 +37,7 @@ def excerpt(take):
 
 
 def judge(piece, score, outline, given, take):
-    """Pairs that agree, pairs that the corpus can judge, its own pairs, and whether it is accepted."""
+    """Pairs that agree, that the corpus can judge and that it has; and whether we accept."""
     passages = align(outline.score, take)
     both = [np.c_[passage.written, passage.played] for passage in passages]
     written, played = np.concatenate([np.zeros((0, 2), int), *both]).T

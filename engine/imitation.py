@@ -50,10 +50,11 @@ class PaperReading:
         onsets = np.unique(page.onset[dynamics.notes])[:-1]
         stretch[onsets] += rubato.values[last_at_or_before(page.onset[rubato.notes], onsets)]
         added = dynamics.values - score.notes.velocity[dynamics.notes]
-        return np.c_[
+        played: Floats = np.c_[
             self._means(score.onsets.at_q[onsets], stretch[onsets], page.outline.gap_s[onsets]),
             self._means(score.notes.onset_q[dynamics.notes], added - added.mean(), 1 + 0 * added),
         ]
+        return played
 
     def _means(self, position_q: Floats, values: Floats, weights: Floats) -> Floats:
         event = self.event_at(position_q)

@@ -68,9 +68,13 @@ class Take:
 
     @cached_property
     def playings(self) -> list[Playing]:
-        take = self.recording
-        columns = (take.onset_s, take.duration_s, take.notes.velocity)
-        return [Playing(p.written, *(c[p.played] for c in columns)) for p in self.passages]
+        take, velocity = self.recording, self.recording.notes.velocity
+        return [
+            Playing(
+                p.written, take.onset_s[p.played], take.duration_s[p.played], velocity[p.played]
+            )
+            for p in self.passages
+        ]
 
     def summary(self) -> str:
         covered = np.unique(np.concatenate([passage.written for passage in self.passages]))

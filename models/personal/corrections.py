@@ -64,7 +64,8 @@ def _resized(values: Floats, fixed: Floats, size: float) -> Floats:
     values, gain = values - values.mean(), 1.0
     for _ in range(4):
         gain = np.clip(gain * size / max(np.std(gain * values + fixed), 1e-9), *GAIN_RANGE)
-    return gain * values
+    resized: Floats = gain * values
+    return resized
 
 
 def _landmarks(lessons: Sequence[Lesson]) -> list[list[int]]:

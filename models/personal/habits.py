@@ -120,7 +120,8 @@ class Study:
     def surprises(self, following: float) -> Floats:
         """What is left of the playing, where players usually follow the style this closely."""
         left = self.played - following * self.design.strength[0]
-        return np.clip(left, -OUTLYING * left.std(), OUTLYING * left.std())
+        kept: Floats = np.clip(left, -OUTLYING * left.std(), OUTLYING * left.std())
+        return kept
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,7 +161,8 @@ def _usual_slopes(aspect: str) -> Floats:
 
 
 def _centred(values: Floats) -> Floats:
-    return values - values.mean()
+    centred: Floats = values - values.mean()
+    return centred
 
 
 def _columns(term: str, aspect: str, number: int, lesson: Lesson) -> Ints:

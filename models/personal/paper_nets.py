@@ -18,13 +18,13 @@ HIDDEN, EPOCHS, DECAY = 8, 600, 1e-3
 MOST_PATTERNS = 4000  # a longer take is thinned, as so small a net learns no more from it
 LISTENING_ROUNDS = 4
 SCORE_INPUTS = PAPERS_INPUTS + 1
-UNITS = np.array([0.2, 12.0])  # what an output of 1 means: log duration, and velocity
+UNITS: Floats = np.array([0.2, 12.0])  # what an output of 1 means: log duration, and velocity
 LARGEST_OUTPUT = 4.0
 
 
 def inputs_of(cues: Mapping[str, Floats], phrase_edge: Floats) -> Floats:
     """A row for each event. `phrase_edge` is -1 at a phrase's start and 1 at its end."""
-    return np.c_[patterns(cues, INPUTS["time"][:PAPERS_INPUTS], None), phrase_edge]
+    return np.column_stack((patterns(cues, INPUTS["time"][:PAPERS_INPUTS], None), phrase_edge))
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +55,8 @@ class PaperNet:
 
 def hearing(inputs: Floats, played: Floats) -> Floats:
     """The inputs, with what was played at the event before each."""
-    return np.c_[inputs, np.r_[np.zeros((1, len(UNITS))), np.nan_to_num(played[:-1] / UNITS)]]
+    before = np.vstack((np.zeros(len(UNITS)), np.nan_to_num(played[:-1] / UNITS)))
+    return np.hstack((inputs, before))
 
 
 def teach(inputs: Floats, played: Floats, seed: int = 0) -> Net:

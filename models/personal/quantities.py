@@ -65,7 +65,8 @@ class Page:
     @cached_property
     def sound(self) -> Ints:
         """Each onset, whatever its key and octave."""
-        return self.gap * 256 + np.sign(self.move) * (np.abs(self.move) % 7)
+        sound: Ints = self.gap * 256 + np.sign(self.move) * (np.abs(self.move) % 7)
+        return sound
 
     @cached_property
     def voice_steps(self) -> tuple[Ints, Ints]:
@@ -129,12 +130,14 @@ def _around(tokens: Ints, before: int, after: int) -> Ints:
 
 def _note_value(length_q: Floats) -> Ints:
     """0 for a quarter, 3 for a half, -3 for an eighth; dotted notes and triplets fall between."""
-    return np.rint(3 * np.log2(np.maximum(length_q, 1 / 64))).astype(np.int64)
+    value: Ints = np.rint(3 * np.log2(np.maximum(length_q, 1 / 64))).astype(np.int64)
+    return value
 
 
 def _in_steps(semitones: Ints) -> Ints:
     octaves, within = np.divmod(np.abs(semitones), 12)
-    return np.sign(semitones) * (7 * octaves + STEPS[within])
+    steps: Ints = np.sign(semitones) * (7 * octaves + STEPS[within])
+    return steps
 
 
 def _twelfths(position_q: Floats) -> Ints:

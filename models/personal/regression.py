@@ -24,8 +24,11 @@ class Design:
         return predicted
 
     def gather(self, errors: Floats) -> Floats:
-        shares = (self._weighted * errors).ravel()
-        return np.bincount(self.entry.ravel(), shares, len(self.term))
+        return self._by_entry(self._weighted * errors)
+
+    def _by_entry(self, shares: Floats) -> Floats:
+        sums = np.bincount(self.entry.ravel(), shares.ravel(), len(self.term))
+        return sums.astype(np.float64, copy=False)
 
     @cached_property
     def _weighted(self) -> Floats:
@@ -34,8 +37,7 @@ class Design:
     @cached_property
     def evidence(self) -> Floats:
         """How much of the data bears on each entry."""
-        shares = (self._weighted * self.strength).ravel()
-        return np.bincount(self.entry.ravel(), shares, len(self.term))
+        return self._by_entry(self._weighted * self.strength)
 
     def solve(self, targets: Floats, prior: Floats) -> Floats:
         """The likeliest entries, where each term's have the variance `prior` times the noise's.

@@ -44,6 +44,8 @@ def measures(path: Path) -> Iterator[tuple[Element, str, Element]]:
         raise Refusal(f"not well-formed XML: {one_line(error.msg)}") from error
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError) as error:
         raise Refusal(f"a damaged archive: {error}") from error
+    except OSError as error:  # such as a seek to where a damaged directory points
+        raise Refusal(f"cannot be read: {error.strerror or error}") from error
 
 
 @contextmanager

@@ -17,8 +17,8 @@ ARTICULATIONS = {
     "breath-mark": Mark.BREATH,
     "caesura": Mark.BREATH,
 }
-FIGURES = ("trill-mark", "shake", "mordent", "inverted-mordent", "turn", "inverted-turn")
-FIGURES += ("delayed-turn", "delayed-inverted-turn", "vertical-turn")
+FIGURES = {"trill-mark", "shake", "mordent", "inverted-mordent", "turn", "inverted-turn"}
+FIGURES |= {"delayed-turn", "delayed-inverted-turn", "vertical-turn"}
 UNMEASURED_BEAMS, MOST_BEAMS = 4, 8
 
 

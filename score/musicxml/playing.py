@@ -34,7 +34,9 @@ COLUMNS |= dict.fromkeys(("pitch", "velocity", "staff", "voice", "flags"), np.in
 def play(
     notes: Sequence[Note], signs: Sequence[Sign], pedals: Sequence[Press], pace: Pace
 ) -> Columns:
-    part = {name: np.array([getattr(n, name) for n in notes], t) for name, t in COLUMNS.items()}
+    part: Columns = {
+        name: np.array([getattr(n, name) for n in notes], t) for name, t in COLUMNS.items()
+    }
     at_q, flags = part["at_q"], part["flags"]
     dynamics = Dynamics.of(signs)
     sustained = np.array([(-1.0, -1.0), *(p[1:3] for p in pedals if p.controller == SUSTAIN)])

@@ -58,8 +58,9 @@ def _endings(bars: Sequence[Bar]) -> list[frozenset[int]]:
             bracket = repeat
         endings[first : bracket + 1] = [bars[first].ending] * (bracket + 1 - first)
     for run in [list(same) for _, same in groupby(range(len(bars)), lambda i: bool(endings[i]))]:
-        if not any(bars[i].times or bars[i].jumps.keys() & {"dacapo", "dalsegno"} for i in run):
-            endings[run[0] : run[-1] + 1] = [frozenset()] * len(run)  # nothing leads back to them
+        leads_back = (bars[i].times or bars[i].jumps.keys() & {"dacapo", "dalsegno"} for i in run)
+        if 1 not in endings[run[0]] or not any(leads_back):  # or some would never be played
+            endings[run[0] : run[-1] + 1] = [frozenset()] * len(run)
     return endings
 
 

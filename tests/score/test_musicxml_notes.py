@@ -36,6 +36,7 @@ def sound(**jumps):
         (["", ending("1, 2") + CLOSE, ending(3)], "ABABAC"),
         (["", ending(1) + CLOSE, ending(2), OPEN, ending(1) + CLOSE, ending(2)], "ABACDEDF"),
         (["", ending(1), ending(2)], "ABC"),
+        ([ending(2) + CLOSE], "AA"),
         ([CLOSE + sound(fine="yes"), CLOSE + sound(dacapo="yes")], "AABBA"),
         ([words("Fine"), words("Menuetto D.C. al Fine")], "ABA"),
         ([words("Fine"), ""], "AB"),
