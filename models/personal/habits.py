@@ -137,7 +137,10 @@ class Habit:
         terms, following = priors[f"{aspect}_terms"].tolist(), _usual_slopes(aspect)
         study = Study.of(lessons, aspect, terms[first_table:])
         design = study.design
-        values = design.solve(study.surprises(following[0]), priors[f"{aspect}_variances"])
+        # How closely a player follows the style varies from passage to passage.
+        variances = priors[f"{aspect}_variances"].copy()
+        variances[: len(SLOPES)] *= max(trust(lessons) ** 3, 1e-6)
+        values = design.solve(study.surprises(following[0]), variances)
         is_kept = (design.term >= first_table) & (np.abs(values) > LEAST_ENTRY)
         is_kept[np.argsort(is_kept * values**2 * design.evidence)[:-MOST_ENTRIES]] = False
         tables = []

@@ -5,11 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Ints, last_at_or_before
 from ..errors import Refusal
 from ..events import CONTROL, PROGRAM, TRACK_NAME, Events, text_event
 from ..limits import check_size
-from ..marks import Mark, Marks
 from ..notes import Notes
 from ..parts import DRUM_CHANNEL
 from ..score import Score
@@ -21,9 +19,9 @@ from .pace import Pace
 from .part import Part
 from .pedalling import presses
 from .playing import Columns, play
-from .spans import progress
+from .table import gather
 from .unfolding import on_tick, unfold_notes, unfold_signs
-from .written import TICK_Q, TICKS_PER_QUARTER, Bar, Kind, Sign
+from .written import TICKS_PER_QUARTER, Bar, Kind, Note, Sign
 
 Row = tuple[float, int, bytes]  # an event: position, track and message
 MOST_PARTS, MOST_SIGNS = 1000, 2_000_000
@@ -48,8 +46,19 @@ def read_musicxml(path: Path) -> Score:
     meters = Score(Notes.of([], [], []), events=Events.of(rows)).meters
     onsets_q = np.unique([note.at_q for own in notes for note in own])
     pace = Pace.of(all_signs, meters, onsets_q, end_q)
-    check_size(0, float(pace.tempo.seconds(end_q)))
+    last_q = max((note.end_q for own in notes for note in own), default=0.0)
+    check_size(0, float(pace.tempo.seconds(max(end_q, last_q))))
 
+    played, part_rows = _play_parts(parts, notes, signs, pace, end_q)
+    sounding, marks = gather(played, all_signs, bars, pace)
+    return Score(sounding, pace.tempo, Events.of(rows + part_rows), marks, title, TICKS_PER_QUARTER)
+
+
+def _play_parts(
+    parts: list[Part], notes: list[list[Note]], signs: list[list[Sign]], pace: Pace, end_q: float
+) -> tuple[list[Columns], list[Row]]:
+    """Each part's notes on its own tracks and channel, with their names, lyrics and pedals."""
+    rows: list[Row] = []
     pitched = [i for i, own in enumerate(notes) if not all(note.is_drum for note in own)]
     programs = [parts[i].instrument.program for i in pitched]
     channels = dict(zip(pitched, assign_channels(programs), strict=True))
@@ -72,15 +81,7 @@ def read_musicxml(path: Path) -> Score:
             for at_q, value in ((press.played_down_q(pace.tempo), 127), (press.up_q, 0)):
                 rows.append((at_q, track, bytes((CONTROL | channel, press.controller, value))))
         track += staves
-
-    table = _one_strike_a_key({name: np.concatenate([p[name] for p in played]) for name in own})
-    sounding = Notes.of(
-        table["onset_q"],
-        table["end_q"] - table["onset_q"],
-        *(table[name] for name in ("pitch", "velocity", "channel", "track")),
-    )
-    marks = _marks(table, all_signs, bars, pace)
-    return Score(sounding, pace.tempo, Events.of(rows), marks, title, TICKS_PER_QUARTER)
+    return played, rows
 
 
 def _read(path: Path) -> tuple[str, list[Part], list[Bar]]:
@@ -122,44 +123,3 @@ def _track_names(name: str, track: int, staves: int) -> Iterator[Row]:
         label = f"{name}, staff {staff + 1}".lstrip(", ") if staves > 1 else name
         if label:
             yield 0.0, track + staff, text_event(TRACK_NAME, label)
-
-
-def _one_strike_a_key(table: Columns) -> Columns:
-    """On ticks, in the order of `Notes`. Voices in unison share the longest note, and a key is
-    released before it is struck again."""
-    onset, end = (np.rint(table[name] * TICKS_PER_QUARTER) for name in ("onset_q", "end_q"))
-    key = table["channel"] * 128 + table["pitch"]
-    order: Ints = np.lexsort((-end, onset, key))
-    is_new = (np.diff(key[order], prepend=-1) != 0) | (np.diff(onset[order], prepend=-1) != 0)
-    order = order[is_new]
-    again = np.flatnonzero(np.diff(key[order]) == 0)
-    end[order[again]] = np.minimum(end[order[again]], onset[order[again + 1]])
-    end = np.maximum(end, onset + 1)
-    table = table | {"onset_q": onset / TICKS_PER_QUARTER, "end_q": end / TICKS_PER_QUARTER}
-    order = order[np.lexsort((table["pitch"][order], onset[order]))]
-    return {name: column[order] for name, column in table.items()}
-
-
-def _marks(table: Columns, signs: Sequence[Sign], bars: Sequence[PlayedBar], pace: Pace) -> Marks:
-    at_q, flags = table["at_q"], table["flags"]
-    is_main = flags & int(Mark.GRACE | Mark.STROKE) == 0
-    onsets_q = np.r_[-1.0, np.unique(at_q[is_main])]
-    lines_q = np.array([bar.at_q + bar.length_q - TICK_Q for bar in bars if bar.closes_section])
-    flags[is_main & np.isin(at_q, onsets_q[last_at_or_before(onsets_q, lines_q)])] |= int(
-        Mark.SECTION_END
-    )
-    symbols = np.array([(-1, -1), *((s.at_q, s.value) for s in signs if s.kind is Kind.CHORD)])
-    chord = symbols[last_at_or_before(symbols[:, 0], at_q), 1].astype(np.int64)
-    return Marks(
-        id=table["id"],
-        flags=flags,
-        written_onset_q=at_q,
-        written_duration_q=table["length_q"],
-        dynamic=table["dynamic"],
-        hairpin=table["hairpin"],
-        tempo_word=progress(pace.ramps, at_q),
-        staff=table["staff"],
-        voice=table["voice"],
-        chord_root=np.where(chord < 0, -1, chord % 12),
-        chord_quality=np.maximum(chord, 0) // 12,
-    )
