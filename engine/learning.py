@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ..models.listening.grid import is_on_grid
 from ..models.personal.alignment import Passage, align, is_same_piece
 from ..models.personal.corrections import Personal
 from ..models.personal.habits import Lesson
@@ -46,6 +47,8 @@ class Take:
 
     @classmethod
     def of(cls, plan: Plan, recording: Score) -> "Take":
+        if not plan.analysis.on_grid and len(recording.notes) and is_on_grid(recording):
+            raise Refusal("looks like the score; the score goes first, then the recording")
         page = Page(plan.score, plan.analysis)
         take = cls(plan, page, recording, align(page.score, recording))
         if not is_same_piece(take.passages, take.heard):
@@ -55,7 +58,7 @@ class Take:
             )
         curves = [measure(page, playing) for playing in take.playings]
         if not any(each[a].varies for each in curves for a in ("dynamics", "rubato", "timing")):
-            raise Refusal("has no expression to learn; the score goes first, then the recording")
+            raise Refusal("has no expression to learn: its timing and velocities are even")
         return take
 
     @cached_property

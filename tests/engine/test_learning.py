@@ -65,9 +65,8 @@ def test_they_count_for_less_in_another_piece(styles):
 
 
 def test_the_piece_keeps_its_length(styles):
-    assert perform(SCORE, styles["corrections"]).onset_s[-1] == pytest.approx(
-        perform(SCORE).onset_s[-1], rel=0.01
-    )
+    learned, usual = perform(SCORE, styles["corrections"]).tempo, perform(SCORE).tempo
+    assert learned.seconds(SCORE.end_q) == pytest.approx(usual.seconds(SCORE.end_q), rel=0.01)
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -178,6 +177,7 @@ def test_the_command_says_how_much_matched(files, tmp_path, capsys):
         ("etude.mid take.mid -o mine.toml", "take.mid: not a recording of etude"),
         ("etude.mid silence.mid -o mine.toml", "silence.mid: not a recording of etude"),
         ("silence.mid take.mid -o mine.toml", "take.mid: not a recording of silence"),
+        ("take.mid etude.mid -o mine.toml", "etude.mid: looks like the score"),
         ("etude.mid -o mine.toml", "each score needs a recording"),
         ("etude.mid etude.mid -o etude.mid", "would replace an input"),
         ("etude.mid etude.mid -o mine.toml", "etude.mid: has no expression to learn"),
