@@ -12,10 +12,11 @@ from ..models.kohonen import places
 from ..models.listening.names import chord_name, tonic_name
 from ..models.musact.expectation import DECAY, ECHO_HALF_LIFE_S
 from ..models.musact.maps import learned
-from ..models.musact.network import CHORDS
+from ..models.musact.network import triads
 from ..models.weights import load_weights
 from ..score.arrays import Floats, Ints
 
+RECENT = 200  # notes
 CONTRAST = 3  # like patterns wake much of a map; this power leaves the best units standing out
 
 
@@ -33,7 +34,7 @@ class TonalMap:
         """0 to 1 for each unit, after the recent notes: oldest first, and without drums."""
         if not len(pitch):
             return np.zeros(len(self.x))
-        fit = unit(self.weights) @ unit(self.stimulus(onset_s, pitch))
+        fit = unit(self.weights) @ unit(self.stimulus(onset_s[-RECENT:], pitch[-RECENT:]))
         scaled: Floats = (fit - fit.min()) / (np.ptp(fit) + 1e-9)
         return scaled**CONTRAST
 
@@ -53,7 +54,7 @@ def tonal_maps() -> tuple[TonalMap, ...]:
         ),
         _map(
             "Degrees (Griffith)",
-            "The degree that the last note resembles, by the intervals that lead to it in melodies.",
+            "The degree that the last note resembles, by the intervals that lead to it.",
             griffith["degree_map"],
             zip(griffith["degree_units"], "1234567", strict=True),
             _intervals,
@@ -63,14 +64,14 @@ def tonal_maps() -> tuple[TonalMap, ...]:
             "Triads that share tones lie together. The sounding tones wake them.",
             tillmann.chord_map,
             zip(tillmann.chord_units, chords, strict=True),
-            lambda onset_s, pitch: _tones(onset_s, pitch, 0.5 ** (1 / ECHO_HALF_LIFE_S)),
+            lambda onset_s, pitch: _echoes(onset_s, pitch)[-1],
         ),
         _map(
             "Keys (Tillmann)",
-            "Major keys that share chords lie together. Activation spreads up from the chords.",
+            "Major keys that share chords lie together. The recent chords wake them.",
             tillmann.key_map[:, tillmann.chord_units],
             zip(tillmann.key_units, keys, strict=True),
-            _primed_chords,
+            _recent_chords,
         ),
     )
 
@@ -88,13 +89,20 @@ def _map(
     return TonalMap(title, caption, x / x.max(), y / y.max(), labels, weights, stimulus)
 
 
-def _tones(onset_s: Floats, pitch: Ints, kept_a_second: float) -> Floats:
-    return np.bincount(pitch % 12, kept_a_second ** (onset_s.max() - onset_s), 12).astype(float)
+def _echoes(onset_s: Floats, pitch: Ints) -> Floats:
+    """[note, tone]: what is ringing in the ear at each note."""
+    passed_s = onset_s[:, None] - onset_s
+    return (
+        np.where(passed_s < 0, 0, 0.5 ** (abs(passed_s) / ECHO_HALF_LIFE_S))
+        @ np.eye(12)[pitch % 12]
+    )
 
 
-def _primed_chords(onset_s: Floats, pitch: Ints) -> Floats:
-    chords: Floats = _tones(onset_s, pitch, 1 - DECAY) @ learned().network.at_rest[:, CHORDS]
-    return chords - float(chords.mean())
+def _recent_chords(onset_s: Floats, pitch: Ints) -> Floats:
+    """The key map learned from the chord map's winners, so the best chords have most of the say."""
+    fit = unit(_echoes(onset_s, pitch)) @ unit(triads()).T
+    chords: Floats = (1 - DECAY) ** (onset_s.max() - onset_s) @ fit ** (2 * CONTRAST)
+    return chords
 
 
 def _intervals(onset_s: Floats, pitch: Ints) -> Floats:

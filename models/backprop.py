@@ -14,7 +14,8 @@ from ..score.arrays import Floats
 
 
 def sigmoid(x: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(0.5 * x)  # this form cannot overflow
+    squashed: Floats = 0.5 + 0.5 * np.tanh(0.5 * x)  # this form cannot overflow
+    return squashed
 
 
 @dataclass(frozen=True, eq=False)

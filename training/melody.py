@@ -49,7 +49,7 @@ class MelodyNet(nn.Module):
         return odds
 
     def arrays(self) -> dict[str, Floats]:
-        layers = {name: layer.weight.T for name, layer in self.named_children()}
+        layers = {name: self.get_parameter(f"{name}.weight").T for name, _ in self.named_children()}
         layers |= {"moment_bias": self.moment.bias, "first_bias": self.first_bias}
         return {name: np.ascontiguousarray(each.detach().numpy()) for name, each in layers.items()}
 
@@ -77,7 +77,7 @@ def fit(candidates: Tensor, moments: Tensor, choice: Tensor, epochs: int = EPOCH
     steps = epochs * -(-len(choice) // BATCH)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, steps, pct_start=0.15)
     for _ in range(epochs):
-        for rows in torch.randperm(len(choice)).split(BATCH):
+        for rows in torch.split(torch.randperm(len(choice)), BATCH):
             optimiser.zero_grad()
             loss = cross_entropy(net(candidates[rows], moments[rows]), choice[rows])
             torch.autograd.backward(loss)

@@ -1,19 +1,26 @@
-"""List the styles."""
+"""List the styles, or suggest one for a piece."""
 
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from ...score.errors import Refusal
 from .report import printable, report
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("name", nargs="?", help="print this style's file, to copy and edit")
+    either = parser.add_mutually_exclusive_group()
+    either.add_argument("name", nargs="?", help="print this style's file, to copy and edit")
+    either.add_argument(
+        "--for", dest="piece", type=Path, metavar="FILE", help="suggest a style for this piece"
+    )
 
 
 def run(args: Namespace) -> int:
     from ...engine.documents import check_names
     from ...engine.styles import load_style, style_files
 
+    if args.piece:
+        return _suggest(args.piece)
     files = style_files()
     if args.name:
         check_names("style", [args.name], files)
@@ -28,3 +35,14 @@ def run(args: Namespace) -> int:
             report(str(refusal))
             status = 1
     return status
+
+
+def _suggest(path: Path) -> int:
+    from ...engine.analyser import analyse
+    from ...engine.suggestion import suggest_style
+    from ...score import load
+
+    score = load(path)
+    suggestion = suggest_style(score, analyse(score))
+    print(*suggestion or ("pianist", "No type of music stands out; this is the default."), sep="  ")
+    return 0

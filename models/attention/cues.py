@@ -10,7 +10,7 @@ import numpy as np
 from ...score.arrays import Floats, fast_kernel
 from .parallels import PARALLELS, PAST, draw_parallels
 from .patterns import BY_PITCH, BY_STEP, TABLES, choice_of
-from .state import CHOICES, DURATION, ELAPSED, PITCH, REACH, STEPS, VOICES, Records
+from .state import CHOICES, DURATION, ELAPSED, PITCH, REACH, STEPS, VOICES, Record, Records
 
 RECENT = 4  # notes
 SCALE_KEPT, RANGE_KEPT, TURN_KEPT = 0.99, 0.98, 0.75  # from one note to the next
@@ -143,7 +143,7 @@ def _describe(
 
 
 @fast_kernel
-def _remember(note: Records, line: Records, tones: Records) -> None:
+def _remember(note: Record, line: Record, tones: Record) -> None:
     pitch, pitches, gaps = note["pitch"], line["pitches"], line["gaps"]
     gap = note["relative"][DURATION]
     for back in range(RECENT, 0, -1):

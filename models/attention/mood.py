@@ -19,7 +19,6 @@ BLOCK = 128  # notes; their cues stay in the processor's cache
 # A voice's first note, or one after a wide leap, is expected near the middle of the keyboard.
 ANYWHERE = (1 + ((np.arange(128) - 67) / 8) ** 2) ** -2
 ANYWHERE /= ANYWHERE.sum()
-_BLANK = (0,) * (len(NOTE) - 6)  # the fields of a record that the loop fills in
 
 
 class Noticed(NamedTuple):
@@ -37,22 +36,26 @@ class Mood:
         self._windows, self._focus, self._tables = Windows(), Focus(), PatternTables()
         self._cues = Cues() if long_term else None
         self._expected = np.zeros((VOICES, CHOICES))
-        self._note = np.zeros(1, NOTE)
+        self._note = np.zeros(1, NOTE)  # the live note, and two views of it
+        self._played = self._note[
+            ["time_s", "pitch", "velocity", "voice", "duration_s", "returning"]
+        ]
+        self._answer = self._note[["saliency", "next_pitch", "surprise_bits", "focus"]]
 
     def note_on(
         self, time_s: float, pitch: int, velocity: int, voice: int, returning: bool = False
     ) -> Noticed:
         """`returning` is the repeat finder's word that the note belongs to a theme heard before."""
         voice %= VOICES
-        self._note[0] = (time_s, pitch, velocity, voice, -1, returning, *_BLANK)
+        self._played[0] = (time_s, pitch, velocity, voice, -1, returning)
         self.hear(self._note)
-        *_, saliency, _, focus, surprise_bits, next_pitch = self._note.item()
+        saliency, next_pitch, surprise_bits, focus = self._answer.item()
         return Noticed(saliency, next_pitch, surprise_bits, focus == voice, focus)
 
-    def hear(self, notes: Records) -> None:
+    def hear(self, notes: Records, at_once: int = BLOCK) -> None:
         """Fill in the next notes' records. Each is answered from itself and those before it."""
-        for start in range(0, len(notes), BLOCK):
-            block = notes[start : start + BLOCK]
+        for start in range(0, len(notes), at_once):
+            block = notes[start : start + at_once]
             ballots = self.vote(block)
             if self._cues:
                 odds = log_odds(*self._cues.after(block, ballots))
@@ -75,7 +78,8 @@ def attend(
     A `live` row uses only the notes up to itself. Otherwise saliency knows the note's length too.
     """
     rows, notes = pitched_notes(score, voices, repeats)
-    Mood().hear(notes)
+    # The size of a block sways its rounding, and a live row must owe nothing to later notes.
+    Mood().hear(notes, 1 if live else BLOCK)
 
     count = len(score.notes)
     saliency = np.zeros(count) if live else saliency_of(score, voices)

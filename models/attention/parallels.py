@@ -9,7 +9,7 @@ import numpy as np
 
 from ...score.arrays import Floats, fast_kernel
 from .patterns import choice_of
-from .state import CHOICES, Records
+from .state import CHOICES, Record
 
 KEPT = 64  # notes
 # The ways of being alike: what is kept of the likeness at each note, and what is added to it for
@@ -34,7 +34,7 @@ PAST = np.dtype(
 
 
 @fast_kernel
-def draw_parallels(note: Records, past: Records, cues: Floats, moment: Floats) -> None:
+def draw_parallels(note: Record, past: Record, cues: Floats, moment: Floats) -> None:
     """Fill the first `PARALLELS` cues of each candidate, and of the moment."""
     pitch, step, gap_s, likeness = past["pitch"], past["step"], past["gap_s"], past["likeness"]
     count = past["count"]

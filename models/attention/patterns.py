@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ...score.arrays import Floats, fast_kernel
-from .state import CHOICES, DURATION, FIELDS, LEAP, PITCH_CHANGE, REACH, VOICES, Records
+from .state import CHOICES, DURATION, FIELDS, LEAP, PITCH_CHANGE, REACH, VOICES, Record, Records
 
 # The notes in a pattern, with the one that it predicts. All voices share the tables. The last
 # table runs across voices: two notes of another voice, then one of this voice and its next.
@@ -39,7 +39,7 @@ TABLE = np.dtype(
 TRAIL = np.dtype(  # a voice's latest notes, newest first
     [("vectors", "f4", (LONGEST, FIELDS)), ("weight", "f4", LONGEST), ("last_s", "f8")], align=True
 )
-BALLOT = np.dtype(  # what the tables say after a note
+BALLOT = np.dtype(  # what the tables say after a note, of the next and of the gap before it
     [("votes", "f4", (2, TABLES, CHOICES)), ("certainty", "f4", TABLES), ("gap", "f4", TABLES)]
 )
 
@@ -107,7 +107,7 @@ def _learn_and_vote(notes: Records, tables: Records, trails: Records, ballots: R
 
 
 @fast_kernel
-def _compare(table: Records, voice: int, place: int, vector: Floats, weight: float) -> None:
+def _compare(table: Record, voice: int, place: int, vector: Floats, weight: float) -> None:
     """Add a note to the voice's run. Salient notes count for more in a match."""
     elements, distance = table["elements"], table["distance"]
     table["run_weight"][voice] += weight
@@ -120,7 +120,7 @@ def _compare(table: Records, voice: int, place: int, vector: Floats, weight: flo
 
 
 @fast_kernel
-def _learn(table: Records, last: int, note: Records, weight: float) -> None:
+def _learn(table: Record, last: int, note: Record, weight: float) -> None:
     """Average the finished run into the pattern that it matches, or else store it."""
     voice, elements, distance = note["voice"], table["elements"], table["distance"]
     _compare(table, voice, last, note["relative"], weight)
@@ -150,7 +150,7 @@ def _learn(table: Records, last: int, note: Records, weight: float) -> None:
 
 
 @fast_kernel
-def _vote(table: Records, last: int, note: Records, ballot: Records, t: int) -> None:
+def _vote(table: Record, last: int, note: Record, ballot: Record, t: int) -> None:
     """The best match votes, with those that come close to it. A table's votes sum to 1."""
     distance, weight = table["distance"][note["voice"]], table["run_weight"][note["voice"]]
     least = weight
@@ -177,9 +177,10 @@ def _vote(table: Records, last: int, note: Records, ballot: Records, t: int) -> 
 
 
 @fast_kernel
-def _step(table: Records, last: int, pattern: int, note: Records) -> int:
+def _step(table: Record, last: int, pattern: int, note: Record) -> int:
     """A pattern's last step, in semitones of the present window."""
-    return math.floor(table["elements"][last, PITCH_CHANGE, pattern] * note["range"] + 0.5)
+    step: float = table["elements"][last, PITCH_CHANGE, pattern] * note["range"]
+    return math.floor(step + 0.5)
 
 
 @fast_kernel

@@ -15,6 +15,7 @@ from .state import (
     PITCH_CHANGE,
     VOICES,
     VOLUME,
+    Record,
     Records,
     pitched_notes,
 )
@@ -111,7 +112,7 @@ def _establish(notes: Records, windows: Records, heard: int) -> None:
 
 
 @fast_kernel
-def _periodicity(window: Records, saliency: float) -> float:
+def _periodicity(window: Record, saliency: float) -> float:
     """1 where the past says that a salient note is due, else 0. Then learns from this note."""
     past, recurrence, count = window["saliency"], window["recurrence"], window["count"]
     period = window["period"]

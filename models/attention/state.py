@@ -9,7 +9,8 @@ from ...score.analysis import Repeats, Voices
 from ...score.arrays import Ints
 from ...score.score import Score
 
-Records = NDArray[Any]
+Records = NDArray[Any]  # a structured array
+Record = Any  # one of its rows
 
 VOICES = 16  # further voices share these
 

@@ -1,4 +1,4 @@
-"""Degrees: as categories of the intervals that lead to a pitch, and as back-propagation learns them."""
+"""Degrees, from the intervals that lead to a pitch: as categories, and by back-propagation."""
 
 from collections.abc import Iterable
 
@@ -50,4 +50,4 @@ def the_other_two(rows: Ints, wanted: int) -> Floats:
 def learn_association(wanted: int) -> Net:
     """The 24-12-12 net that gives one of pitch, key and degree from the other two."""
     inputs, targets = the_other_two(triples(), wanted), np.eye(12)[triples()[:, wanted]]
-    return train(inputs, targets, ASSOCIATION_HIDDEN, squashed=True, rate=3.0, epochs=2000)
+    return train(inputs, targets, ASSOCIATION_HIDDEN, squashed=True, rate=0.7, epochs=4000)

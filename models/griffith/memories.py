@@ -21,7 +21,7 @@ def pull(rate: float, duration_q: float, form: str) -> float:
 class Tracking:
     """TRK: how much each pitch class has been used.
 
-    The paper's never forgets, so it fills up and cannot follow a modulation; a half-life mends both.
+    The paper's never forgets, so it fills up and misses modulations. A half-life mends both.
     """
 
     def __init__(self, half_life_s: float = math.inf) -> None:

@@ -17,6 +17,7 @@ from .network import CHORDS
 
 DECAY = 0.04  # the share of all activation that is lost in a second
 ECHO_HALF_LIFE_S = 0.25  # so that the notes of a broken chord are heard as one harmony
+FORGOTTEN = 1e-3  # activation so faint that it leads one to expect nothing
 NEARLY_AS_GOOD = 0.9  # of the best fit of a triad to the sounding tones
 
 
@@ -82,7 +83,7 @@ def _expect(
             onset_s[0] = time_s[i]
             low, high = _range(context)
             for c in range(24):
-                unexpected[c] = (high - context[c]) / (high - low + 1e-9)
+                unexpected[c] = kept * (high - context[c]) / (kept * (high - low) + FORGOTTEN)
         for c in range(24):
             context[c] = kept * context[c] + responses[0, pitch[i] % 12, c]
             echo[c] = echoed * echo[c] + responses[1, pitch[i] % 12, c]

@@ -45,7 +45,7 @@ class MusactListener(KeyReader):
 
 
 def _standardised(activations: Floats) -> Floats:
-    return (activations - activations.mean()) / activations.std()
+    return (activations - float(activations.mean())) / float(activations.std())
 
 
 def _sources(chords: Floats, keys: Floats) -> Floats:

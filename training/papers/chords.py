@@ -23,7 +23,8 @@ def report() -> Iterator[str]:
         quantisation_error(maps.key_map, key_patterns(maps.chord_map)),
     )
     yield f"Quantisation error: {errors[0]:.1g} for chords, {errors[1]:.1g} for keys"
-    yield f"Chords a tone: {_counts(learned.tone_links)}; keys a chord: {_counts(learned.key_links)}"
+    yield f"Chords a tone: {_counts(learned.tone_links)}"
+    yield f"Keys a chord: {_counts(learned.key_links)}"
     fifths = beside_fifths(places(len(maps.key_map))[maps.key_units])
     yield f"Keys beside a fifth on the map: {fifths} of 12"
 

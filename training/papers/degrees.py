@@ -63,7 +63,7 @@ def consolidated(songs: list[Labelled]) -> Floats:
 
 def report(train: list[Labelled], test: list[Labelled]) -> Iterator[str]:
     yield from _categories(train, test)
-    yield "Degree by the 12-18-12 net. Paper: 53-74 % at song end; 73-80 % note by note at low rates"
+    yield "Degree by the 12-18-12 net. Paper: 53-74 % at song end; at low rates 73-80 % by note"
     for rates in RATES:
         taught, tested = Heard.of(train, rates), Heard.of(test, rates)
         by_note = learn_degrees(taught.patterns, taught.degree)
