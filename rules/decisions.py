@@ -37,6 +37,7 @@ EFFECTS = {
 # These are matters of taste, which a style may overrule. The others keep instruments playable.
 OPTIONAL = ("repeat", "bass", "accompaniment", "hymn", "drums", "played timing", "played dynamics")
 
+NET_TAUGHT_BY_RULES = "padova"  # so it suits every instrument, as they do
 REPEAT_TIMING, REPEAT_DYNAMICS = 1.15, 0.9
 BASS_SHARE, ACCOMPANIMENT_SHARE = 0.75, 0.5
 # A pianist's accents and spread chords are larger than other players'.
@@ -68,7 +69,8 @@ class Decisions:
         """What is heard of one rule or net, at its nominal weight."""
         rule = None if is_net else RULES.get(name)
         if rule is None:
-            deviations = self._suited_to_instruments(deviations)
+            if name != NET_TAUGHT_BY_RULES:
+                deviations = self._suited_to_instruments(deviations)
         elif rule.keeps_beat:  # swing is asked for by name, and is no second helping of rubato
             return deviations
         elif rule.piano and self._holds("not a piano"):
@@ -103,7 +105,7 @@ class Decisions:
         return gains
 
     def _suited_to_instruments(self, net: Deviations) -> Deviations:
-        """The nets learned from pianists and from melodies, so other parts take only what suits."""
+        """Of a net that learned from pianists, other parts take only what suits them."""
         reading, score = self.reading, self.reading.score
         if not any(map(self._holds, ("ensemble", "hymn", "not a piano", "keyswitches"))):
             return net

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from agogic.engine import Controls
+from agogic.engine import Controls, perform
 from agogic.engine.mixer import mix
 from agogic.engine.pipeline import prepare
 from agogic.models.padova import TAUGHT_K, deviation
@@ -40,3 +40,8 @@ def test_drums_get_nothing_from_the_nets():
         if share.is_net:
             assert not share.deviations.level_db[score.is_drum].any()
             assert share.deviations.level_db[~score.is_drum].all()
+
+
+def test_the_nets_play_a_flute_as_they_play_a_piano():
+    piano, flute = (tune("C5 G5 E5 C6 " * 2, programs=[program]) for program in (0, 73))
+    assert np.array_equal(perform(piano, "padova").velocity, perform(flute, "padova").velocity)

@@ -4,6 +4,7 @@ import csv
 import json
 import os
 from collections import defaultdict
+from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
@@ -42,11 +43,11 @@ def melody(name, voices=1):
     quarter_ms = 60_000 / about["bpm"] * about["metre"][1] / 4
     written_ms = np.array([float(row["ioi_ms"]) for row in rows])
     onset_q, chords, slurred = [], [], []
-    for row, length_ms in zip(rows, written_ms, strict=True):
+    for row in rows:
         if row["i"] == "0":
-            at_ms, under_slur = 0.0, False
-        onset_q.append(at_ms / quarter_ms)
-        at_ms += length_ms
+            at_q, under_slur = Fraction(0), False
+        onset_q.append(float(at_q))
+        at_q += 4 * Fraction(row["value"])
         chords.append(row["chord"].split(":") if row["chord"] else chords[-1])
         under_slur = "start" in row["slur"] or (under_slur and "end" not in row["slur"])
         slurred.append(under_slur)
