@@ -114,7 +114,7 @@ def _start_recording(engine: Engine, notices: Notices, path: Path) -> Path:
 
 
 def _follow(engine: Engine, notices: Notices, args: Namespace) -> None:
-    from ...engine.realtime.ports import LOCAL_OFF
+    from ...engine.realtime.snapshot import LOCAL_OFF
 
     snapshot = notices.settled()
     report(f"{snapshot.input or 'Enter'} -> {snapshot.output}; Ctrl-C ends")

@@ -1,18 +1,29 @@
 """The pace of a player who taps the beats or the chords."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
-from ...models.touch.pulse import Pulse
+from ...models.pulse import Beat, Pulse
 from ...score.notes import FLAT_VELOCITY
+from ..controls import Controls, Curve
 from ..realtime.playhead import Playhead
 from ..realtime.schedule import SAME_PLACE_Q
+from .taps import Taps
 
-HURRIED_GAP_S = 0.05  # between notes that an early tap has overtaken: a quick run, not a burst
+HURRIED_GAP_S = 0.045  # between notes that an early tap has overtaken: a quick run, not a burst
 MOST_BEHIND_S = 1.0  # taps are not heeded while the music is this far behind them
+LATEST_NOTE_Q = 0.5  # no style delays a note by more
 LOUDNESS_SHARE = 0.8  # of a tap's velocity, away from a middling one
+STYLES_RUBATO = 0.45  # the share of it that a player can be expected to have in common with it
+
+
+def as_conducted(controls: Controls) -> Controls:
+    timing = controls.timing
+    if isinstance(timing, Curve):
+        points = tuple((at_q, STYLES_RUBATO * amount) for at_q, amount in timing.points)
+        return replace(controls, timing=Curve(points))
+    return replace(controls, timing=STYLES_RUBATO * timing)
 
 
 class Leg(NamedTuple):
@@ -29,16 +40,16 @@ class Conductor:
         self._head, self._by_chord = head, by_chord
         self._pulse = Pulse()
         self._legs: list[Leg] = []
-        self._next_tap = 0
+        self._next_tap, self._tapped_q = 0, 0.0
 
     @property
     def next_tap_q(self) -> float:
-        taps_q = self._taps_q()
+        taps_q = self._taps().at_q
         return float(taps_q[self._next_tap]) if self._next_tap < len(taps_q) else math.inf
 
     def start(self, now_s: float) -> None:
         self._legs = []
-        self._next_tap = int(self._taps_q().searchsorted(self._head.position_q - SAME_PLACE_Q))
+        self._next_tap = int(self._taps().at_q.searchsorted(self._head.position_q - SAME_PLACE_Q))
         self._pulse.interrupt()
 
     def carry_on(self, now_s: float) -> None:
@@ -69,39 +80,55 @@ class Conductor:
     def tap(self, now_s: float, velocity: int | None) -> float:
         """Set out for the next tap, and return the time at which it is expected."""
         here_q, schedule = self.next_tap_q, self._head.schedule
-        if self._legs and (here_q == math.inf or self._legs[-1].from_s > now_s + MOST_BEHIND_S):
+        if self._legs and (here_q == math.inf or self._is_far_behind(now_s)):
             return self._legs[-1].to_s
         if velocity is not None:
             self._head.louder = round(LOUDNESS_SHARE * (velocity - FLAT_VELOCITY))
+        taps, number = self._taps(), self._next_tap
+        source, kind = (taps.source[number], taps.kind[number]) if here_q < math.inf else (-1, -1)
         here_q = here_q if here_q < math.inf else self._head.position_q
-        self._next_tap += 1
+        self._next_tap, self._tapped_q = number + 1, here_q
         next_q = min(self.next_tap_q, max(schedule.end_q, here_q + SAME_PLACE_Q))
-        styled_s = self._seconds(next_q) - self._seconds(here_q)
-        plain_s = float(np.diff(schedule.plain_tempo.seconds(np.array([here_q, next_q])))[0])
-        beat_s = self._pulse.tap(now_s, styled_s, plain_s)
+        styled_s = max(self._seconds(next_q) - self._seconds(here_q), 1e-9)
+        beat_s = self._pulse.tap(now_s, Beat(number, int(source), int(kind), styled_s))
 
-        start_q = max(schedule.start_of(here_q), self._head.position_q)
-        self._legs = self._catching_up(start_q, now_s, beat_s / styled_s)
-        start_s = self._legs[-1].to_s if self._legs else now_s
-        end_s = max(now_s + beat_s, start_s + 0.7 * beat_s)
-        self._legs.append(Leg(start_q, max(self._gate_q(), start_q), start_s, end_s))
-        return end_s
+        self._legs = self._route(here_q, now_s, beat_s / styled_s)
+        return self._legs[-1].to_s
 
-    def _catching_up(self, goal_q: float, now_s: float, slowness: float) -> list[Leg]:
-        """Through the onsets that are still to come before a tap's place."""
-        schedule, from_q = self._head.schedule, self._head.position_q
+    def _route(self, tap_q: float, now_s: float, slowness: float) -> list[Leg]:
+        """Onset by onset until the music is level with the player, and then on to the next tap."""
+        schedule, gate_q = self._head.schedule, self._gate_q()
         onsets = schedule.piece.score.onsets
-        first, last = onsets.at_q.searchsorted((from_q - SAME_PLACE_Q, goal_q - SAME_PLACE_Q))
-        owed = [i for i in range(first, last) if not self._head.has_struck(onsets.first_note[i])]
-        stops_q = [max(schedule.start_of(onsets.at_q[i]), from_q) for i in owed]
-        legs: list[Leg] = []
-        for to_q in (*stops_q, goal_q):
-            styled_s = self._seconds(to_q) - self._seconds(from_q)
-            gap_s = min(HURRIED_GAP_S, 0.8 * max(slowness, 0.7) * styled_s)
-            gap_s = gap_s if legs else 0.0  # the first is owed now, or is the tap's own
-            legs.append(Leg(from_q, to_q, now_s, now_s + gap_s))
-            from_q, now_s = to_q, now_s + gap_s
-        return legs
+        from_q, from_s, tap_s = self._head.position_q, now_s, self._seconds(tap_q)
+        struck_s, struck_q, legs = self._head.struck_s, -math.inf, []
+
+        def level_s(position_q: float) -> float:
+            return now_s + slowness * (self._seconds(position_q) - tap_s)
+
+        for i in range(onsets.at_q.searchsorted(from_q - LATEST_NOTE_Q), len(onsets)):
+            if self._head.has_struck(onsets.first_note[i]):
+                continue
+            written_q = float(onsets.at_q[i])
+            if (to_q := max(schedule.start_of(written_q), from_q)) >= gate_q:
+                break
+            gap_s = HURRIED_GAP_S
+            if legs:  # a run that is quicker than that stays so
+                styled_s = self._seconds(to_q) - self._seconds(struck_q)
+                gap_s = min(gap_s, 0.8 * max(slowness, 0.7) * styled_s)
+            elif written_q > tap_q - SAME_PLACE_Q:  # a tap that overtakes nothing sounds at once
+                gap_s = 0.0
+            is_later = written_q > tap_q + SAME_PLACE_Q
+            to_s = max(struck_s + gap_s, from_s, level_s(to_q) if is_later else now_s)
+            legs.append(Leg(from_q, to_q, from_s, to_s))
+            from_q, from_s = struck_q, struck_s = to_q, to_s
+            if is_later and to_s <= level_s(to_q):
+                break
+        gate_q = max(gate_q, from_q)
+        rest_s = 0.7 * slowness * (self._seconds(gate_q) - self._seconds(from_q))
+        return [*legs, Leg(from_q, gate_q, from_s, max(level_s(gate_q), from_s + rest_s))]
+
+    def _is_far_behind(self, now_s: float) -> bool:
+        return now_s + MOST_BEHIND_S < self.time_of(self._tapped_q) < math.inf
 
     def _gate_q(self) -> float:
         """The music waits here for the next tap; after the last one it runs to its end."""
@@ -110,9 +137,9 @@ class Conductor:
             return schedule.end_q + SAME_PLACE_Q
         return schedule.start_of(next_q) - SAME_PLACE_Q
 
-    def _taps_q(self) -> np.ndarray:
+    def _taps(self) -> Taps:
         piece = self._head.schedule.piece
-        return piece.chords_q if self._by_chord else piece.beats_q
+        return piece.chords if self._by_chord else piece.beats
 
     def _seconds(self, position_q: float) -> float:
         return self._head.schedule.seconds(position_q)

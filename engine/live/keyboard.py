@@ -21,7 +21,6 @@ from .through import Through
 if TYPE_CHECKING:
     from .performer import Performer
 
-CONDUCTING = (Mode.CONDUCT_BEATS, Mode.CONDUCT_CHORDS)
 ONE_TAP_S = 0.06  # keys that go down together within this time are one tap
 PEDAL_UP = 40  # a pedal that hovers about its middle does not tap again
 
@@ -112,15 +111,15 @@ class Keyboard:
 
     def _strike(self, now_s: float, message: bytes) -> None:
         channel, pitch, velocity = message[0] & 0x0F, message[1], message[2]
-        if self.mode in CONDUCTING and not (self.down and now_s - self._tapped_s < ONE_TAP_S):
+        if self.mode.conducts and not (self.down and now_s - self._tapped_s < ONE_TAP_S):
             self._tapped_s = now_s
             self._tap(now_s, velocity)
         self._end((channel, pitch), now_s)
         note = LiveNote(next(self._numbers), now_s, None, channel, pitch, velocity, velocity)
-        if self.mode not in CONDUCTING and self.performer and channel != DRUM_CHANNEL:
+        if not self.mode.conducts and self.performer and channel != DRUM_CHANNEL:
             note = self._unreflected = LiveNote(*note[:6], self.performer.strike(note))
         self.down[channel, pitch] = note
-        if self.mode not in CONDUCTING:
+        if not self.mode.conducts:
             self.changed[note.number] = note
         if self._is_delayed() and self.look_ahead:
             self.look_ahead.note_on(note)
@@ -145,7 +144,7 @@ class Keyboard:
                 self.performer.pedal(now_s, message[2])
             if self.mode == Mode.ECHO:
                 self.echo.pedal(now_s, message)
-        if self.mode in CONDUCTING and is_control(message, *PEDALS):
+        if self.mode.conducts and is_control(message, *PEDALS):
             self._tap_by_foot(now_s, (message[0], message[1]), message[2])
         elif self._is_delayed() and self.look_ahead:
             self.look_ahead.send(now_s, message)
@@ -165,7 +164,7 @@ class Keyboard:
     def _end(self, key: tuple[int, int], now_s: float) -> tuple[LiveNote | None, float]:
         """The note that was down on a key, if any, and how long it is to linger."""
         note = self.down.pop(key, None)
-        if not note or self.mode in CONDUCTING:
+        if not note or self.mode.conducts:
             return None, 0.0
         note = self.changed[note.number] = LiveNote(*note[:2], now_s, *note[3:])
         if self.performer and note.channel != DRUM_CHANNEL:

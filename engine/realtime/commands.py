@@ -26,6 +26,10 @@ class Mode(StrEnum):
     CONDUCT_CHORDS = "chord"
     ECHO = "echo"
 
+    @property
+    def conducts(self) -> bool:
+        return self in (Mode.CONDUCT_BEATS, Mode.CONDUCT_CHORDS)
+
 
 @dataclass(frozen=True)
 class Port:

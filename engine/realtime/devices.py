@@ -138,7 +138,8 @@ class Devices:
 
     def _unplugged(self, ports: Ports, now_s: float) -> None:
         self._tell(
-            f'the {ports.direction} "{ports.open_name}" was unplugged; waiting for it', False
+            f'the {ports.direction} "{ports.open_name}" was unplugged; waiting for it',
+            ports is self.inputs,
         )
         if ports is self.inputs:
             self._core.keyboard.let_go(now_s)

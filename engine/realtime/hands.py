@@ -3,15 +3,12 @@
 from collections import Counter
 
 from ...score.events import CONTROL, NOTE_OFF, NOTE_ON, SOFT, SOSTENUTO, SUSTAIN
+from ..sound.curves import is_strike as is_strike
 
 Outbox = list[tuple[float, bytes]]  # each message with the time at which it is due
 
 HOLD_2, ALL_SOUND_OFF, RESET_CONTROLLERS, ALL_NOTES_OFF = 69, 120, 121, 123
 PEDALS = (SUSTAIN, SOSTENUTO, SOFT, HOLD_2)
-
-
-def is_strike(message: bytes) -> bool:
-    return message[0] & 0xF0 == NOTE_ON and message[2] > 0
 
 
 def is_release(message: bytes) -> bool:

@@ -17,6 +17,7 @@ class Playhead:
         self.position_q = 0.0
         self.last_note = math.inf  # later ones are passed over, as they lie beyond the loop
         self.louder = 0  # velocity added by a conductor
+        self.struck_s = -math.inf  # when the latest note was
         self._row = 0
         self._overdue: list[int] = []
         self._first_unstruck = 0
@@ -120,6 +121,7 @@ class Playhead:
             if not schedule.audible[note]:
                 return
             self._sounding.add(note)
+            self.struck_s = due_s
             message = message[:2] + bytes([min(max(message[2] + self.louder, 1), 127)])
         elif note >= 0:
             if note not in self._sounding:

@@ -17,11 +17,6 @@ Direction = Literal["input", "output"]
 OWN_NAMES = {"input": "Agogic In", "output": "Agogic Out"}
 QUEUED_MESSAGES = 2**16
 DRAIN_S = 0.03  # for the last messages to reach the other end before a port closes
-LOCAL_OFF = (
-    "This instrument is both the input and the output, so each key would sound twice: "
-    "once from its own keyboard, and once from Agogic. Set Local Control to Off in its MIDI menu, "
-    "and back to On when you play it alone."
-)
 NO_VIRTUAL_PORTS = (
     "Windows has no virtual MIDI ports: make one with loopMIDI, and choose it by name"
 )

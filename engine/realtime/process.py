@@ -38,7 +38,7 @@ class Shell:
         self.inbox: SimpleQueue[Any] = SimpleQueue()  # commands, and errands from the lanes
         self._core, self._recorder = Core(), Recorder()
         self._reporter = Reporter(to_client)
-        self._studio = Studio(self._core, self._lane(), self._lane(), self._lane())
+        self._studio = Studio(self._core, self._lane)
         self._devices = Devices(self._core, self._lane(), self._reporter.tell)
         self._writing = self._lane()
         self._held: deque[c.Command] = deque()  # moves that wait for the piece or its output

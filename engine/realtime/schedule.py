@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...score.arrays import Ints
 from ...score.events import NOTE_ON
 from ...score.performance import Performance
 from ...score.score import Score
 from ...score.timeline import timeline
+from ..live.taps import Taps
 from .chase import Chase
 
 SAME_PLACE_Q = 1e-6
@@ -16,16 +18,12 @@ SAME_PLACE_Q = 1e-6
 class Piece:
     """What all performances of one score share."""
 
-    def __init__(self, score: Score) -> None:
+    def __init__(self, score: Score, repeated: Ints | None = None) -> None:
+        """`repeated` is `Repeats.source`, which helps to follow a conductor."""
         self.score = score
         self.chase = Chase(score.events)
-        self.chords_q = score.onsets.at_q
-        if score.marks is not None:  # an ornament or an arpeggio is one chord to a conductor
-            written_q = score.marks.written_onset_q[score.onsets.first_note]
-            self.chords_q = self.chords_q[np.sort(np.unique(written_q, return_index=True)[1])]
-        beats_q = score.meters.beats_q(score.notes.onset_q.max(initial=0.0) + 1e-3)
-        opening_q = score.notes.onset_q[0] if len(score.notes) else 0.0
-        self.beats_q = beats_q[max(np.searchsorted(beats_q, opening_q + SAME_PLACE_Q) - 1, 0) :]
+        repeated = np.full(len(score.notes), -1) if repeated is None else repeated
+        self.beats, self.chords = Taps.on_beats(score, repeated), Taps.on_chords(score, repeated)
 
     def first_note_from(self, position_q: float) -> int:
         return int(self.score.notes.onset_q.searchsorted(position_q - SAME_PLACE_Q))
@@ -37,7 +35,6 @@ class Schedule:
     def __init__(self, performance: Performance, piece: Piece | None = None) -> None:
         self.piece = piece or Piece(performance.score)
         self.tempo, self.audible = performance.tempo, performance.audible
-        self.plain_tempo = performance.plain_tempo or performance.score.tempo
         self.added = Chase(performance.added)
         count = len(self.audible)
         self.rows = rows = timeline(replace(performance, audible=np.ones(count, bool))).for_ports()

@@ -13,6 +13,12 @@ if TYPE_CHECKING:
     from ...models.listening.listener import Heard
     from ...score.arrays import Floats
 
+LOCAL_OFF = (
+    "This instrument is both the input and the output, so each key would sound twice: "
+    "once from its own keyboard, and once from Agogic. Set Local Control to Off in its MIDI menu, "
+    "and back to On when you play it alone."
+)
+
 
 class LiveNote(NamedTuple):
     """A note from the keyboard, or one that we added to it."""

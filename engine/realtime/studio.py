@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import gc
 import time
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from ..controls import Controls, check_range
+from ..live.conductor import as_conducted
 from ..live.questions import Echoed
 from ..mixer import mix
+from ..plan import Plan
 from .commands import MAX_DELAY_S, Load, SetLive
 from .core import Core
 from .lane import Lane
@@ -21,17 +24,13 @@ if TYPE_CHECKING:
 
 
 class Studio:
-    def __init__(self, core: Core, mixing: Lane, listening: Lane, weighing: Lane) -> None:
-        self._core, self._mixing, self._listening, self._weighing = (
-            core,
-            mixing,
-            listening,
-            weighing,
-        )
+    def __init__(self, core: Core, new_lane: Callable[[], Lane]) -> None:
+        self._core = core
+        self._mixing, self._listening, self._weighing = new_lane(), new_lane(), new_lane()
         self._load: Load | None = None
         self._piece: Piece | None = None
         self._live: SetLive | None = None
-        self._controls = core.controls
+        self._controls, self._conducted = core.controls, False
         self.mixes = 0  # handed to the core so far
 
     @property
@@ -61,16 +60,18 @@ class Studio:
             self._listening.submit(job, lambda schedule: play(schedule, time.perf_counter()))
 
     def follow_controls(self) -> None:
-        if self._core.controls is not self._controls:
+        if self._core.controls is not self._controls or self._conducted != self._is_conducted():
             self._remix()
 
+    def _is_conducted(self) -> bool:
+        return self._core.keyboard.mode.conducts
+
     def _remix(self) -> None:
-        self._controls = controls = self._core.controls
+        self._controls, self._conducted = self._core.controls, self._is_conducted()
         if load := self._load:
-            piece = self._piece
-            self._mixing.submit(
-                lambda: Schedule(mix(load.plan, controls), piece), partial(self._take_mix, load)
-            )
+            controls = as_conducted(self._controls) if self._conducted else self._controls
+            job = partial(_make_schedule, load.plan, controls, self._piece)
+            self._mixing.submit(job, partial(self._take_mix, load))
         self._reweigh()
 
     def _reweigh(self) -> None:
@@ -92,6 +93,10 @@ class Studio:
         self._live = live
         self._core.keyboard.set_up(made[0], live.delay_s, made[1], time.perf_counter())
         self._reweigh()
+
+
+def _make_schedule(plan: Plan, controls: Controls, piece: Piece | None) -> Schedule:
+    return Schedule(mix(plan, controls), piece or Piece(plan.score, plan.analysis.repeats.source))
 
 
 def _make_performer(live: SetLive, controls: Controls) -> tuple[Performer, Follower | None]:

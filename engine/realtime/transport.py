@@ -98,12 +98,11 @@ class Transport:
 
     def follow(self, mode: Mode, now_s: float) -> None:
         """Take the pace from a conductor's taps, or from the performance again."""
-        conducted = mode in (Mode.CONDUCT_BEATS, Mode.CONDUCT_CHORDS)
-        if conducted or isinstance(self._pace, Conductor):
+        if mode.conducts or isinstance(self._pace, Conductor):
             self.pause(now_s)
             self._head.louder = 0
             by_chord = mode == Mode.CONDUCT_CHORDS
-            self._pace = Conductor(self._head, by_chord) if conducted else OwnPace(self._head)
+            self._pace = Conductor(self._head, by_chord) if mode.conducts else OwnPace(self._head)
 
     def tap(self, now_s: float, velocity: int | None) -> None:
         if not isinstance(self._pace, Conductor):

@@ -75,3 +75,8 @@ def test_taps_go_round_a_loop():
 def test_the_piece_plays_on_by_itself_when_the_conductor_leaves():
     rig = tapped(Rig(tune("C4 D4 E4"), Mode.CONDUCT_BEATS), 1.0).do(SetMode(Mode.OFF), Play())
     assert rig.wait().strikes == [(0.0, 60), (1.0, 62), (1.5, 64)]
+
+
+def test_after_a_pause_it_goes_on_at_the_tempo_before():
+    rig = tapped(Rig(RUN, Mode.CONDUCT_BEATS), 0.4, 0.4, 0.4, 2.0, 0.4)
+    assert np.diff(times(rig))[-3:] == pytest.approx(0.1, rel=0.1)

@@ -1,3 +1,4 @@
+import time
 from pathlib import Path
 
 import pytest
@@ -29,13 +30,14 @@ def test_both_sides_are_on_disk_and_are_saved_with_nothing_left_down(tmp_path):
     assert channel_messages(folder / "played.mid") == [(0, [0x90, 60, 64]), (1.5, [0x90, 62, 64])]
     save_recording(folder, "heard", tmp_path / "déjà vu.mid")
     saved = load(tmp_path / "déjà vu.mid")
-    assert saved.notes.velocity.tolist() == [80, 80] and not len(saved.events)
+    assert saved.notes.velocity.tolist() == [80, 80] and not saved.events.is_meta(1).any()
     assert saved.duration_s == pytest.approx([2.0, 0.5])
 
 
 def test_a_long_silence_starts_another_recording():
     recorder = Recorder()
     play(recorder, 0.0, 60)
+    time.sleep(0.002)  # folders are named to the millisecond
     play(recorder, 3600.0, 62)
     assert [channel_messages(each / "played.mid") for each in recordings()] == [
         [(0, [0x90, 62, 64])],
