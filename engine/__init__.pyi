@@ -1,5 +1,7 @@
 from .controls import Controls as Controls
 from .controls import Curve as Curve
+from .controls import PartControls as PartControls
+from .exporting import export as export
 from .mixer import mix as mix
 from .pipeline import perform as perform
 from .pipeline import prepare as prepare

@@ -29,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from ...engine.explain import note_table, played_columns
-    from ...engine.export import MIDI_SUFFIXES, export_performance
+    from ...engine.exporting import MIDI_SUFFIXES, export_performance
     from ...engine.mixer import mix
     from ...engine.pipeline import prepare_setup
     from ...engine.styles import load_style
