@@ -17,8 +17,7 @@ from agogic.models.attention.state import pitched_notes
 from agogic.models.listening.replay import track_voices
 from agogic.models.listening.voices import find_voices
 from agogic.models.musact.expectation import expect_chords
-from agogic.score import load
-from agogic.training.kinds import period_of, pieces_by_kind
+from agogic.training.kinds import pianists_pieces, pieces_by_kind
 
 PIANO = slice(KINDS.index("baroque"), None)
 
@@ -89,8 +88,7 @@ def main():
     prediction("Chorales", chorales)
     prediction("Piano", piano)
     kinds("keys and chorales", pieces)
-    others = sorted((data / "pianists" / "dev").glob("*/plain.mid"))
-    kinds("pianists", [(load(path), period_of(path.parent.name)) for path in others])
+    kinds("pianists", list(pianists_pieces(data, "dev")))
     speed(max(piano, key=lambda score: len(score.notes)))
 
 

@@ -16,11 +16,11 @@ class Suggestion(NamedTuple):
 
 
 SUGGESTIONS = {
-    "song": Suggestion("pianist", "This sounds like a song."),
-    "chorale": Suggestion("baroque", "This sounds like a chorale."),
-    "baroque": Suggestion("baroque", "This sounds like baroque music."),
-    "classical": Suggestion("pianist", "This sounds like classical music."),
-    "romantic": Suggestion("romantic", "This sounds like romantic music."),
+    "song": Suggestion("pianist", "This is most like a song."),
+    "chorale": Suggestion("baroque", "This is most like a chorale."),
+    "baroque": Suggestion("baroque", "This is most like baroque music."),
+    "classical": Suggestion("pianist", "This is most like classical music."),
+    "romantic": Suggestion("romantic", "This is most like romantic music."),
 }
 
 

@@ -5,6 +5,7 @@ python -m agogic.training.kinds DATA
 
 import argparse
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -30,10 +31,18 @@ def pieces_by_kind(data: Path, split: str) -> Iterator[tuple[Score, int]]:
             yield load(path), KINDS.index(kind) if kind else period_of(path.stem)
 
 
+def pianists_pieces(data: Path, split: str) -> Iterator[tuple[Score, int]]:
+    """These add what the keys' corpus lacks: fugues, studies and other showpieces."""
+    for path in sorted((data / "pianists" / split).glob("*/plain.mid")):
+        yield load(path), period_of(path.parent.name)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds keys/ and chorales/")
-    pieces = [(behaviour(s), kind) for s, kind in pieces_by_kind(parser.parse_args().data, "train")]
+    parser.add_argument("data", type=Path, help="the folder that holds the data sets")
+    data = parser.parse_args().data
+    scores = chain(pieces_by_kind(data, "train"), pianists_pieces(data, "train"))
+    pieces = [(behaviour(score), kind) for score, kind in scores]
     sizes = [len(passages) for passages, _ in pieces]
     measures = np.vstack([passages for passages, _ in pieces])
     kind = np.repeat([kind for _, kind in pieces], sizes)

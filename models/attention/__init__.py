@@ -1,3 +1,3 @@
-"""MOOD (Kalvin-selis, Marina, Vassef and Carter): saliency, patterns and the focus of attention."""
+"""MOOD, the music recognizer from MIT: saliency, patterns and the focus of attention."""
 
 SALIENT = 0.5  # the saliency from which a note is marked; about one note in ten reaches it

@@ -7,12 +7,10 @@ import numpy as np
 from ...score.arrays import Floats, Ints
 from ..keys_corpus import Labelled, read_labelled
 
-TRAINING_SONGS = 60  # as many as the paper had
 
-
-def read_rhymes(folder: Path, most: int | None = None) -> list[Labelled]:
+def read_rhymes(folder: Path) -> list[Labelled]:
     songs = read_labelled(folder)
-    return [song for song in songs if song.name.startswith("kinder") and song.key[0] < 12][:most]
+    return [song for song in songs if song.name.startswith("kinder") and song.key[0] < 12]
 
 
 def in_every_key(classes: Ints) -> Ints:
