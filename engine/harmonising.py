@@ -11,7 +11,7 @@ from ..models.harmoniser.line import write_line
 from ..models.harmoniser.net import shipped_weights
 from ..models.harmoniser.sixteenths import Sixteenths
 from ..models.harmoniser.voices import RANGES, REST, VOICES
-from ..models.listening.pitched import without_drums
+from ..models.listening.pitched import Pitched
 from ..score.arrays import Floats, Ints, join_rows, last_at_or_before, take_rows
 from ..score.errors import Refusal
 from ..score.events import PROGRAM, TRACK_NAME, Events, text_event
@@ -40,7 +40,7 @@ def harmonise(
     index = _index_of(voice)
     if score.is_drum.all():
         raise Refusal("there are no notes to harmonise")
-    sung = without_drums(score)
+    sung = Pitched(score, ~score.is_drum).score
     steps = Sixteenths.of(sung)
     others = steps.three_voices(sung.notes, sung.part)
     line, likely = write_line(shipped_weights(), others, index, progress or (lambda done: None))

@@ -12,6 +12,8 @@ from ..score.arrays import Bools, Ints
 from ..score.errors import Refusal
 from ..score.score import Score
 
+Chorale = tuple[Score, list[Ints]]  # each voice's notes; a unison is in two of them
+
 
 @dataclass(frozen=True, eq=False)
 class Labelled:
@@ -50,3 +52,15 @@ def read_labelled(folder: Path) -> list[Labelled]:
     if not pieces:
         raise Refusal(f"{folder}: there are no MIDI files in it")
     return pieces
+
+
+def read_chorale_voices(folder: Path) -> list[Chorale]:
+    chorales = []
+    for midi in sorted(folder.glob("*.mid")):
+        score, rows = load(midi), read_labels(midi)
+        places = zip(score.onset_s.round(2).tolist(), score.notes.pitch.tolist(), strict=True)
+        note_at = {place: i for i, place in enumerate(places)}
+        notes = np.array([note_at[round(float(r["onset"]), 2), int(r["pitch"])] for r in rows])
+        voice = np.array([int(row["voice"]) for row in rows])
+        chorales.append((score, [notes[voice == v] for v in range(4)]))
+    return chorales

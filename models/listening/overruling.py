@@ -44,6 +44,8 @@ def overrule_harmony(harmony: Harmony, score: Score, corrections: Corrections) -
 
 
 def overrule_ends(ends: Ends, score: Score, is_melody: Bools, corrections: Corrections) -> Ends:
+    if not len(score.notes):
+        return ends
     table = np.array([ends[level] for level in LEVELS])
     written = _written_ends(score, is_melody)
     at_s = score.onsets.at_s

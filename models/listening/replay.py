@@ -12,13 +12,13 @@ from .default import DefaultListener
 from .listener import KEYS, Listener, make_listener
 from .live_frames import PEDAL, RELEASE, STRIKE
 from .live_voices import VoiceTracker
-from .pitched import carry_to_drums
+from .pitched import Pitched
 from .repeats import RepeatFinder
 from .voices import next_in_voice
 
 
 def message_columns(score: Score) -> tuple[Floats, Ints, Ints]:
-    """Time, kind and note, in order and without drums. A pedal has 1 for down in place of a note."""
+    """Time, kind and note, in order and without drums. A pedal's note is 1 for down, else 0."""
     notes = np.flatnonzero(~score.is_drum)
     pedals = score.events.is_control(SUSTAIN)
     strike_s = score.onset_s[notes].round(6)
@@ -78,7 +78,8 @@ def listen_through(
             listener.note_off(time_s, pitch[subject])
         else:
             listener.pedal(time_s, bool(subject))
-    return carry_to_drums(Harmony(key, confidence, probabilities, root, quality), score.is_drum)
+    harmony = Harmony(key, confidence, probabilities, root, quality)
+    return Pitched(score, ~score.is_drum).harmony(harmony)
 
 
 def track_voices(score: Score) -> Voices:

@@ -21,6 +21,7 @@ class Recipe(NamedTuple):
     rate: float = 0.01
     decay: float = 0.05
     dropout: float = 0.1
+    noise: float = 0.0  # added to each input for a whole step, so that it cannot be averaged away
 
 
 def fit(
@@ -78,4 +79,5 @@ def _steps(
         rows = firsts + np.arange(recipe.frames)[:, None]
         fresh = is_first[rows]
         fresh[0] |= looks_ahead
-        yield step / steps, frames[rows], targets[rows], fresh
+        noise = recipe.noise * torch.randn(recipe.streams, *frames.shape[1:]).bfloat16()
+        yield step / steps, frames[rows].add_(noise), targets[rows], fresh

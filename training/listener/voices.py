@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -11,10 +10,9 @@ from torch.nn.functional import cross_entropy
 
 from ...models.listening.voice_frames import FAR, INPUTS, Strands, voice_frames
 from ...models.listening.voices import TIMINGS, VOICES_A_PART, timing
-from ...score import load
 from ...score.arrays import Floats, Ints, kernel, take_rows
 from ...score.score import Score
-from ..keys_corpus import Labelled, read_labels
+from ..keys_corpus import Chorale, Labelled
 from .fitting import Example
 from .torch_net import Shape, TorchNet
 from .variation import vary
@@ -22,7 +20,6 @@ from .variation import vary
 SHAPE = Shape(1, INPUTS, 0, 48, 0, 3, 12, looks_ahead=True)
 PIANO_NOTES = 200  # from each piece, in an epoch
 NEW_VOICE_IN_TRAINING = 10.0
-Chorale = tuple[Score, list[Ints]]  # each voice's notes; a unison is in two of them
 
 
 class VoiceNet(TorchNet):
@@ -38,7 +35,7 @@ class VoiceNet(TorchNet):
     def loss(self, outputs: Tensor, targets: Tensor) -> Tensor:
         """Each note chooses among the voices' latest notes, and a new voice."""
         origin, goal = outputs[:, :, 0].chunk(2, dim=-1)
-        back, price, own = targets[..., :-1].chunk(2, dim=-1) + (targets[..., -1],)
+        (back, price), own = targets[..., :-1].chunk(2, dim=-1), targets[..., -1]
         steps, streams = (
             torch.arange(len(back))[:, None, None],
             torch.arange(back.shape[1])[:, None],
@@ -52,18 +49,6 @@ class VoiceNet(TorchNet):
 
     def arrays(self) -> dict[str, np.ndarray]:
         return super().arrays() | {"prices": self.prices().detach().double().numpy()}
-
-
-def read_chorale_voices(folder: Path) -> list[Chorale]:
-    chorales = []
-    for midi in sorted(folder.glob("*.mid")):
-        score, rows = load(midi), read_labels(midi)
-        places = zip(score.onset_s.round(2).tolist(), score.notes.pitch.tolist(), strict=True)
-        note_at = {place: i for i, place in enumerate(places)}
-        notes = np.array([note_at[round(float(r["onset"]), 2), int(r["pitch"])] for r in rows])
-        voice = np.array([int(row["voice"]) for row in rows])
-        chorales.append((score, [notes[voice == v] for v in range(4)]))
-    return chorales
 
 
 def epoch_of(
@@ -116,7 +101,7 @@ def _example(piece: Labelled, rng: np.random.Generator) -> Example:
 def _candidates(
     voice: Ints, pitch: Ints, onset_s: Floats, end_s: Floats, latest: Ints, targets: Ints
 ) -> None:
-    """For each voice, how far back its note before this chord is and the link's price; the answer."""
+    """A note's row: how far back each voice's latest note is, each link's price, and the answer."""
     chord = 0
     for j in range(len(voice)):
         while onset_s[chord] < onset_s[j]:
