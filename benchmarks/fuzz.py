@@ -37,7 +37,8 @@ BYTES = [
     b"\xff\x58\4",
     b"MTrk",
 ]
-WORDS = b'nan inf -1 0 1e308 99999999999999999999 true "" "\\u0000" [] [[]] [[1,2]] {} 2027-01-01'.split()
+WORDS = b"nan inf -1 0 5 1e308 99999999999999999999 true 2001-01-01".split()
+WORDS += b'"" "\\u0000" [] [[]] [[1,2]] {}'.split()
 
 
 def damage(data, chance):

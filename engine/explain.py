@@ -45,12 +45,15 @@ def shares_of_notes(
     lengths = {
         name: np.where(is_pedalled, wet[name], dry) for name, dry in asked("dry_length").items()
     }
+    may_bend = plan.restraints.may_bend[rows]
     columns = {
         "velocity": {name: VELOCITY_PER_DB * db for name, db in asked("level_db").items()},
         "ioi_ms": {name: 1000 * ioi_s * stretch for name, stretch in asked("stretch").items()},
         "onset_ms": {name: 1000 * offset_s for name, offset_s in asked("offset_s").items()},
         "length_ms": {n: 1000 * score.duration_s[rows] * np.expm1(x) for n, x in lengths.items()},
-        "cents": asked("cents"),
+        "cents": {
+            name: may_bend * cents for name, cents in asked("cents").items() if may_bend.any()
+        },
     }
     return {
         share.name: {unit: each[share.name] for unit, each in columns.items() if share.name in each}

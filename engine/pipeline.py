@@ -71,7 +71,7 @@ def prepare(
     corrections: Corrections = NO_CORRECTIONS,
     only_for: Controls | None = None,
 ) -> Plan:
-    """Work out all that does not depend on the controls. This blocks, so it never runs in the engine.
+    """Work out all that does not depend on the controls. It blocks, so the engine never runs it.
 
     With `only_for`, rules that those controls leave silent are not run. K, tempo and the amounts
     can still be moved, but not the mood, the balance or a silent rule's weight.

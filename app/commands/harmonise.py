@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from ...engine.export import MIDI_SUFFIXES
+    from ...engine.exporting import MIDI_SUFFIXES
     from ...engine.harmonising import harmonise
     from ...score.files import load, save
     from ...score.performance import Performance

@@ -39,7 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if not args.output:
         return play(lambda: _prepared(args), args)
-    from ...engine.export import export
+    from ...engine.exporting import export
 
     if args.out:
         raise Refusal("give -o to save or --out to play, not both")

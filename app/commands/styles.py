@@ -13,6 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     either.add_argument(
         "--for", dest="piece", type=Path, metavar="FILE", help="suggest a style for this piece"
     )
+    either.add_argument("--rules", action="store_true", help="list the rules that styles can use")
 
 
 def run(args: Namespace) -> int:
@@ -21,6 +22,8 @@ def run(args: Namespace) -> int:
 
     if args.piece:
         return _suggest(args.piece)
+    if args.rules:
+        return _list_rules()
     files = style_files()
     if args.name:
         check_names("style", [args.name], files)
@@ -35,6 +38,14 @@ def run(args: Namespace) -> int:
             report(str(refusal))
             status = 1
     return status
+
+
+def _list_rules() -> int:
+    from ...rules.catalogue import RULES
+
+    for name, rule in RULES.items():
+        print(f"{name:{max(map(len, RULES))}}  {rule.about}")
+    return 0
 
 
 def _suggest(path: Path) -> int:
