@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..models.listening.grid import is_on_grid
+from ..models.listening.hymn_lines import as_hymn_lines
 from ..models.listening.listener import make_listener
 from ..models.listening.nesting import LEVELS, Ends, nest
 from ..models.listening.overruling import overrule_ends, overrule_harmony
@@ -15,6 +16,7 @@ from ..models.listening.repeats import find_repeats
 from ..models.listening.replay import listen_through
 from ..models.listening.voices import find_voices
 from ..models.listening.whole_piece import hear_whole_piece
+from ..rules.hymn import is_hymn
 from ..rules.instruments import Instruments
 from ..score.analysis import Analysis, Harmony, Repeats, Voices
 from ..score.corrections import Corrections
@@ -83,4 +85,5 @@ def _listen(score: Score, on_grid: bool) -> tuple[Harmony, Voices, Repeats, Ends
     harmony, voices = hear_whole_piece(score, on_grid), find_voices(score)
     repeats = find_repeats(score, voices.is_melody)
     moments = Moments.of(score, harmony, voices.is_melody, repeats, on_grid)
-    return harmony, voices, repeats, find_phrase_ends(moments)
+    ends = find_phrase_ends(moments)
+    return harmony, voices, repeats, as_hymn_lines(ends, moments) if is_hymn(score) else ends

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..score.analysis import PHRASE, SECTION, SUBPHRASE
+from ..score.analysis import PHRASE, SECTION
 from ..score.arrays import Floats
 from ..score.deviations import Deviations
 from .instruments import SUSTAINING, Family
@@ -67,10 +67,7 @@ def breath(reading: Reading) -> Deviations:
 
 def _line_ends(reading: Reading) -> Floats:
     """From 0 to 1 for each onset. A breath is taken or not, so fair confidence counts in full."""
-    ends = reading.phrase_marks[1]
-    sure = np.interp(ends[:, PHRASE - SECTION], (0.2, 0.4), (0, 1))
-    held = reading.span_s >= 1.5 * np.median(reading.span_s)
-    return np.maximum(sure, held & (ends[:, SUBPHRASE - SECTION] > 0.2))
+    return np.interp(reading.phrase_marks[1][:, PHRASE - SECTION], (0.3, 0.6), (0, 1))
 
 
 @score_rule(future="none", needs=("metre",), drums=True)

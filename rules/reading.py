@@ -10,6 +10,7 @@ from ..score.arrays import Bools, Floats, Ints, last_at_or_before, take_rows
 from ..score.marks import Mark
 from ..score.score import Score
 from . import Sync
+from .hymn import is_hymn
 from .instruments import Family, Instruments
 from .line import PHRASE_LEVELS, REST, Line
 from .sync import lengths_ms, timing_line
@@ -18,8 +19,6 @@ from .sync import lengths_ms, timing_line
 SHORTEST_REST_Q, SHORTEST_REST_SHARE = 0.2, 0.15  # the share is of the note before it
 SHORTEST_NOTE_Q = 1 / 16
 JOINED_S = 0.02  # a shorter gap is heard as legato
-SUNG_RANGE = (36, 84)
-QUICKEST_SUNG_S = 0.25  # the median time between a hymn's onsets is longer
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,19 +43,7 @@ class Reading:
 
     @cached_property
     def is_hymn(self) -> bool:
-        """Three or four singable voices, moving mostly together and without hurry."""
-        score, pitch = self.score, self.score.notes.pitch
-        if len(score.onsets) < 8 or score.is_drum.any() or np.median(self.span_s) < QUICKEST_SUNG_S:
-            return False
-        # An instrument that doubles a voice adds none.
-        struck, note = np.unique(128 * score.onsets.of_note + pitch, return_index=True)
-        size = np.bincount(struck // 128)
-        return bool(
-            SUNG_RANGE[0] <= pitch.min() <= pitch.max() <= SUNG_RANGE[1]
-            and size[(size == 3) | (size == 4)].sum() >= 0.5 * len(note)
-            and np.mean(size > 4) < 0.05
-            and score.duration_s[note].sum() > 2.5 * self.span_s.sum()
-        )
+        return is_hymn(self.score)
 
     @cached_property
     def gap_s(self) -> Floats:
