@@ -76,6 +76,7 @@ def frames(folder, notes):
     desk.preferences.change(colouring="loudness", attention=False)
     timed(application, "playhead only", lambda i: view.follow(i * 7.0, is_sounding=True))
     timed(application, "K dragged, all in sight", lambda i: window.deck.k.setValue(100 + 19 * i))
+    assert desk.player.engine.wait(30).ready, "the engine was not keeping up"
     desk.close()
 
 

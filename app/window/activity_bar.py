@@ -10,6 +10,7 @@ from ...models.harmoniser.voices import VOICES
 from .files import SIDES, Files
 from .model.desk import Desk
 from .model.keyboard import Activity
+from .port_choices import PortChoice
 from .steerable import offer_to_knobs
 from .widgets.choice import Choice
 from .widgets.fader import Fader
@@ -19,7 +20,7 @@ HINTS = {
     Activity.THROUGH: "Play on a MIDI keyboard, the piano below or the letter keys.",
     Activity.CONDUCT: "Tap any key, the space bar or a pedal. You give the tempo and the loudness.",
     Activity.ECHO: "Play a phrase and pause. It comes back in the style.",
-    Activity.IMPROVISE: "Use this piece, or play a theme.",
+    Activity.IMPROVISE: "Choose or play a theme.",
 }
 TAPS = {Mode.CONDUCT_BEATS: "A tap a beat", Mode.CONDUCT_CHORDS: "A tap a chord"}
 THEMES = {False: "This piece", True: "What I just played"}
@@ -53,7 +54,9 @@ class ActivityBar(QFrame):
         panic = button("Panic", lambda: desk.player.engine.send(Panic()), "Silence every note")
         offer_to_knobs(panic, desk, "panic")
         offer_to_knobs(self.taps, desk, "tap")
-        self.setLayout(row(self._hint, *self._options.values(), self.save, panic, margins=(14, 5)))
+        self.input = PortChoice(desk, is_input=True)
+        options = self._options.values()
+        self.setLayout(row(self.input, 4, self._hint, *options, self.save, panic, margins=(14, 5)))
         self.hide()
         keyboard.changed.connect(self._refresh)
         desk.present.switched.connect(self._follow_theme)
@@ -64,7 +67,7 @@ class ActivityBar(QFrame):
         self.length.show_value(USUAL_BARS)
         self.entropy = Fader("Entropy", (0.0, 1.0), USUAL_ENTROPY)
         self.entropy.setToolTip("At the left the theme comes back; to the right it wanders further")
-        self.entropy.setFixedWidth(150)
+        self.entropy.setFixedWidth(110)
         self.improvise = button("Improvise", self._improvise)
         on, entropy = label("Theme", role="dim"), label("Entropy", role="dim")
         return row(on, self.theme, 8, entropy, self.entropy, self.length, self.improvise, 16)

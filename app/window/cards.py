@@ -81,31 +81,34 @@ class ProgressCard(QFrame):
             signal.connect(self._wake)
 
     def _wake(self) -> None:
-        desk = self._desk
-        is_busy = desk.tasks.jobs or desk.document.loader.jobs or desk.player.snapshot.learning
-        if is_busy and not self._clock.isActive():
+        if self._doing() is None:
+            self._clock.stop()
+            self.hide()
+        elif not self._clock.isActive():
             self._ticks = 0
             self._clock.start()
 
-    def _tick(self) -> None:
-        desk, self._ticks = self._desk, self._ticks + 1
-        learning = desk.player.snapshot.learning
-        job = next(iter(desk.tasks.jobs + desk.document.loader.jobs), None)
-        if learning:
-            self.text.setText(f"Move the knob, wheel or pedal that should steer {spoken(learning)}")
-        elif job is not None:
+    def _doing(self) -> str | None:
+        desk, snapshot = self._desk, self._desk.player.snapshot
+        if snapshot.learning:
+            return f"Move the knob, wheel or pedal that should steer {spoken(snapshot.learning)}"
+        if jobs := desk.tasks.jobs + desk.document.loader.jobs:
             is_first_run = desk.document.plan is None and self._ticks > LONG_TICKS
-            self.text.setText(job.title + "…" + FIRST_RUN * is_first_run)
-        else:
-            self._clock.stop()
-            self.hide()
-            return
-        fraction = job.fraction if job and not learning else None
+            return jobs[0].title + "…" + FIRST_RUN * is_first_run
+        is_settled = snapshot.ready or snapshot.playing or desk.notices.top is not None
+        return None if is_settled else "Getting ready to play…"
+
+    def _tick(self) -> None:
+        self._ticks += 1
+        tasks, is_learning = self._desk.tasks.jobs, bool(self._desk.player.snapshot.learning)
+        fraction = tasks[0].fraction if tasks else None
+        self.text.setText(self._doing() or "")
         self._bar.setMaximum(0 if fraction is None else 1000)
         self._bar.setValue(round(1000 * (fraction or 0.0)))
-        self._bar.setVisible(not learning)
-        self.cancel.setVisible(bool(learning or desk.tasks.jobs))
+        self._bar.setVisible(not is_learning)
+        self.cancel.setVisible(is_learning or bool(tasks))
         self.setVisible(self._ticks >= PATIENCE_TICKS)
+        self._wake()
 
     def _cancel(self) -> None:
         if self._desk.player.snapshot.learning:

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from ...engine.styles import Style, load_style, style_files
+from ...engine.styles import DEFAULT_STYLE, MOODS, Style, load_style, style_files
 from ...score.errors import Refusal
 from .model.desk import Desk
 from .steerable import offer_to_knobs, spoken
@@ -82,7 +82,8 @@ class Deck(QWidget):
 
     def _list_styles(self) -> None:
         self._style = style = self._desk.document.setup.style
-        about = {name: _about(name) for name in style_files()}
+        names = sorted(style_files(), key=lambda name: (name != DEFAULT_STYLE, name in MOODS))
+        about = {name: _about(name) for name in names}
         chosen = _name_of(style)
         about.setdefault(chosen, _about(style))
         self.styles.offer({name: spoken(name) for name in about}, about)

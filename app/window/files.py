@@ -9,7 +9,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from ...assets import DEMOS
-from ...engine.export import export
+from ...engine.exporting import export
 from ...engine.home import home
 from ...engine.live.recording import Side, recordings, save_recording
 from ...engine.setups import SETUP_SUFFIX

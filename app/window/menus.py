@@ -174,7 +174,7 @@ class Menus:
         self._add(menu, "&Clear Corrections", partial(correcting.clear_corrections, document))
 
     def _harmonise(self, voice: str) -> None:
-        told = f"The {voice} is the last part. The green glow behind it shows how likely each pitch was."
+        told = f"The {voice} is the last part. The green glow shows how likely each pitch was."
         if self._files.may_leave_piece():
             self._desk.composer.harmonise(voice, then=lambda: self._desk.notices.say(told))
 

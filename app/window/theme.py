@@ -68,6 +68,11 @@ LIGHT = Theme(
 STYLE_SHEET = Template("""
 QMenuBar { background: $panel; }
 QMenuBar::item:selected { background: $raised; }
+QMenu { background: $panel; border: 1px solid $dim; padding: 4px; }
+QMenu::item { padding: 4px 24px 4px 12px; border-radius: 4px; }
+QMenu::item:selected { background: $accent; color: $on_accent; }
+QMenu::item:disabled { color: $dim; }
+QMenu::separator { height: 1px; background: $line; margin: 4px; }
 QToolTip { background: $raised; color: $text; border: 1px solid $line; padding: 4px; }
 QLabel[role="dim"] { color: $dim; }
 QLabel[role="alarm"] { color: $alarm; }
@@ -77,6 +82,12 @@ QFrame[role="card"] { background: $panel; border: 1px solid $dim; border-radius:
 QComboBox {
     background: $raised; border: 1px solid transparent; border-radius: 6px; padding: 4px 9px;
 }
+QComboBox { combobox-popup: 0; }
+QComboBox QAbstractItemView {
+    background: $stage; border: 1px solid $dim; outline: none;
+    selection-background-color: $accent; selection-color: $on_accent;
+}
+QComboBox QAbstractItemView::item { min-height: 20px; }
 QComboBox:hover { border-color: $dim; }
 QComboBox:focus { border-color: $accent; }
 QComboBox::drop-down { border: none; width: 20px; }

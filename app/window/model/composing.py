@@ -4,11 +4,12 @@ from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 from secrets import randbelow
+from typing import NamedTuple
 
-from ....engine.harmonising import Harmonised, harmonise
 from ....engine.home import home
 from ....engine.improvising import improvise
 from ....engine.live.phrase import last_phrase
+from ....score.arrays import Floats
 from ....score.errors import Refusal
 from ....score.files import save
 from ....score.performance import Performance
@@ -18,10 +19,18 @@ from .player import Player
 from .worker import Progress, Worker
 
 
+class Heat(NamedTuple):
+    """How likely each pitch was for the missing voice."""
+
+    at_q: Floats
+    probabilities: Floats  # [step, pitch]
+    lowest_pitch: int
+
+
 class Composer:
     def __init__(self, document: Document, player: Player, tasks: Worker) -> None:
         self._document, self._player, self._tasks = document, player, tasks
-        self.harmonised: dict[Path, Harmonised] = {}  # the latest, by its file
+        self.heat: dict[Path, Heat] = {}  # of the latest voice, by its file
         self._improvised: dict[Path, Score] = {}  # the latest's theme, by its file
 
     def improvise(self, bars: int, entropy: float, *, on_played: bool) -> None:
@@ -42,12 +51,15 @@ class Composer:
     def harmonise(self, voice: str, then: Callable[[], object]) -> None:
         score = self._score()
 
-        def work(progress: Progress) -> dict[Path, Harmonised]:
-            harmonised = harmonise(score, voice, progress)
-            return {_keep(harmonised.score, f"{name} with {voice}"): harmonised}
+        def work(progress: Progress) -> dict[Path, Heat]:
+            from ....engine.harmonising import harmonise  # not needed for the window to show
 
-        def done(made: dict[Path, Harmonised]) -> None:
-            self.harmonised = made
+            made = harmonise(score, voice, progress)
+            heat = Heat(made.step_q, made.probabilities, made.lowest_pitch)
+            return {_keep(made.score, f"{name} with {voice}"): heat}
+
+        def done(made: dict[Path, Heat]) -> None:
+            self.heat = made
             self._document.open(next(iter(made)), then)
 
         name = self._document.setup.file.stem

@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from ....engine.realtime import commands as to
 from ....engine.realtime.client import Engine
-from ....engine.realtime.snapshot import Snapshot
+from ....engine.realtime.snapshot import LOCAL_OFF, Snapshot
 from ....score.analysis import PHRASE
 from ....score.arrays import last_at_or_before
 from ...settings import PORT
@@ -50,9 +50,8 @@ class Player(QObject):
     def show_devices(self) -> None:
         self._preferences.change(panel="Devices")
 
-    def reconnect(self) -> None:
-        for kind in (to.SetOutput, to.SetInput):
-            self.engine.send(self._in_force[kind])
+    def repeat(self, kind: type[to.Setting]) -> None:
+        self.engine.send(self._in_force[kind])
 
     def play(self) -> None:
         self._plays_when_loaded = self._document.plan is None
@@ -122,6 +121,8 @@ class Player(QObject):
             if notice not in before.notices:
                 tell = self._notices.warn if notice.is_refusal else self._notices.say
                 tell(notice.text, Offer("Devices", self.show_devices))
+        if now.same_device and not before.same_device:
+            self._notices.warn(LOCAL_OFF)
         for target, (count, value) in now.steered.items():
             if before.steered.get(target) != (count, value):
                 self.steered.emit(target, value)

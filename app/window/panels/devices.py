@@ -1,24 +1,24 @@
 """Where the sound goes, where the keyboard comes from, and what its knobs steer."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QSpinBox
+from PySide6.QtWidgets import QFileDialog
 
 from ....engine.controls import RANGES
 from ....engine.live.knobs import ACTIONS, WEIGHT
 from ....engine.realtime.commands import MAX_DELAY_S, Forget
-from ....engine.realtime.ports import LOCAL_OFF
+from ....engine.realtime.snapshot import LOCAL_OFF
 from ....engine.sound.curves import CURVES
 from ....rules.catalogue import RULES
 from ...settings import PORT
 from ..model.desk import Desk
+from ..port_choices import PortChoice
 from ..steerable import learn, spoken
 from ..widgets.choice import Choice
 from ..widgets.layout import button, caption, form, heading, label, row, switch
 from .panel import Panel
 
-SOUNDS = {"auto": "Best sound available", "piano": "Built-in piano", "fluidsynth": "FluidSynth"}
+DELAYS_S = (0.0, 0.25, 0.5, 1.0, 2.0, MAX_DELAY_S)
 BUFFERS_MS = (3, 5, 10, 20, 50)
 
 
@@ -28,19 +28,14 @@ class DevicesPanel(Panel):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         change = desk.preferences.change
-        self.output: Choice[str] = Choice("Output", {}, lambda output: change(output=output))
-        self.input: Choice[str] = Choice("Input", {}, lambda source: change(input=source))
+        self.output, self.input = PortChoice(desk, is_input=False), PortChoice(desk, is_input=True)
         self.curve = Choice("Velocity curve", {c: spoken(c) for c in CURVES}, self._choose_curve)
         self._font: Choice[str | None] = Choice("SoundFont", {}, self._choose_font)
         self._buffer: Choice[int] = Choice("Audio buffer", {}, lambda ms: change(buffer_ms=ms))
         self._clock = switch(
             "Send MIDI clock", lambda on: change(clock=on), "Other gear follows the rubato"
         )
-        self._delay = QSpinBox(suffix=" ms", singleStep=100, maximum=round(1000 * MAX_DELAY_S))
-        self._delay.setAccessibleName("Delay for look-ahead")
-        self._delay.setSpecialValueText("None")
-        self._delay.setKeyboardTracking(False)
-        self._delay.valueChanged.connect(lambda ms: change(delay_s=ms / 1000))
+        self._delay: Choice[float] = Choice("Delay", {}, lambda delay_s: change(delay_s=delay_s))
         self.state, self.local_off, self.knobs = (
             caption(),
             label(LOCAL_OFF, role="alarm"),
@@ -55,7 +50,7 @@ class DevicesPanel(Panel):
         self._sound = form(
             {
                 "Output": self.output,
-                "Touch": self.curve,
+                "Velocity": self.curve,
                 "SoundFont": self._font,
                 "Buffer": self._buffer,
             }
@@ -64,7 +59,7 @@ class DevicesPanel(Panel):
             heading("Sound"),
             self._sound,
             self._clock,
-            row(self.state, button("Reconnect", desk.player.reconnect)),
+            self.state,
             heading("Keyboard"),
             form({"Input": self.input, "Delay": self._delay}),
             caption(
@@ -79,10 +74,6 @@ class DevicesPanel(Panel):
 
     def refresh(self) -> None:
         settings, snapshot = self.desk.preferences.now, self.desk.player.snapshot
-        self.output.offer(SOUNDS | _ports(snapshot.outputs, settings.output))
-        self.output.show_value(settings.output)
-        self.input.offer({"": "None"} | _ports(snapshot.inputs, settings.input))
-        self.input.show_value(settings.input)
         self.curve.show_value(settings.curve)
         fonts: dict[str | None, str] = {settings.sound_font: Path(settings.sound_font).name}
         self._font.offer(fonts | {"": "Best installed", None: "Choose a file…"})
@@ -94,8 +85,11 @@ class DevicesPanel(Panel):
         self._sound.setRowVisible(self._buffer, not is_port)
         self._clock.setVisible(is_port)
         self._clock.setChecked(settings.clock)
-        if not self._delay.hasFocus():
-            self._delay.setValue(round(1000 * settings.delay_s))
+        delays_s = sorted({*DELAYS_S, settings.delay_s})
+        self._delay.offer(
+            {delay_s: f"{delay_s:g} s" if delay_s else "None" for delay_s in delays_s}
+        )
+        self._delay.show_value(settings.delay_s)
         self.state.setText(
             f"Playing through {snapshot.output}" if snapshot.output else "No output is open"
         )
@@ -115,10 +109,3 @@ class DevicesPanel(Panel):
             path = chosen or self.desk.preferences.now.sound_font
         self.desk.preferences.change(sound_font=path)
         self.refresh()
-
-
-def _ports(present: Iterable[str], chosen: str) -> dict[str, str]:
-    ports = {PORT: "Virtual port, for a DAW"} | {PORT + name: name for name in present}
-    if chosen.startswith(PORT):
-        ports.setdefault(chosen, f"{chosen.removeprefix(PORT)} (unplugged)")
-    return ports

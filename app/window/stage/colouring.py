@@ -7,7 +7,7 @@ from .canvas import Colours, ramp, rgba
 from .scene import Scene
 
 FADED = 0x30FFFFFF
-SOFTEST, LOUDEST = 30, 100  # the velocities at the ends of the ramp: most playing lies between
+SOFTEST, LOUDEST = 30, 108  # the velocities at the ends of the ramp: most playing lies between
 # By mode and by semitones above the tonic; -1 is outside the scale. Minor has both sevenths.
 DEGREES = np.array(
     [[0, -1, 1, -1, 2, 3, -1, 4, -1, 5, -1, 6], [0, -1, 1, 2, -1, 3, -1, 4, 5, -1, 6, 6]]

@@ -41,13 +41,13 @@ class Lane(Strip):
         notes = scene.backdrop
         start = notes.start[:1].min(initial=notes.length) if notes.is_live else 0.0
         first, last = np.clip(self.x_of(np.array([start, notes.length])), GUTTER, self.width())
-        x = np.arange(np.floor(first), last + 1)
+        x = np.arange(np.floor(first), last + 1, 1 / canvas.scale)
         written, performed = (
             self.height() - PADDING - np.clip(share, 0, 1) * (self.height() - 2 * PADDING)
             for share in self.heights(scene, self.time_at(x))
         )
         top, bottom = np.minimum(written, performed), np.maximum(written, performed)
-        canvas.boxes(x, x + 1, top, bottom, rgba(self.ink(), 0.2))
+        canvas.boxes(x[:-1], x[1:], top[1:], bottom[1:], rgba(self.ink(), 0.2))
         canvas.curve(x, written, rgba(theme().dim, 0.5), thickness=1.0)
         canvas.curve(x, performed, rgba(self.ink()))
 

@@ -6,10 +6,11 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen, QWheelEvent
 
 from ....models.listening.names import degree_name
 from ....score.arrays import Floats, Ints, last_at_or_before
+from ..model.composing import Heat
 from ..theme import DARK, LIGHT, font, theme, tint
 from ..widgets.piano import BLACK_CLASSES, EBONY
 from .canvas import Canvas, ramp, rgba
-from .scene import Heat, Scene
+from .scene import Scene
 from .strip import GUTTER, NOTCH, Strip
 from .view import View
 
@@ -70,7 +71,7 @@ class Roll(Strip):
 
     def _edges(self, start: Floats, end: Floats) -> tuple[Floats, Floats]:
         left = np.maximum(self.x_of(start), 0.0)
-        return left, np.maximum(np.minimum(self.x_of(end) - 1, self.width() + 9), left + 1.5)
+        return left, np.maximum(np.minimum(self.x_of(end) - 1, self.width() + 9), left + 2)
 
     def _draw_near(self, canvas: Canvas, scene: Scene, seen: Ints) -> None:
         notes, colours, row = scene.backdrop, theme(), self.row
@@ -87,8 +88,8 @@ class Roll(Strip):
             below = top[on] + row + 0.5
             canvas.boxes(left[on], right[on], below, below + 1.5, rgba(colours.text, 0.85))
             on = notes.salient[heard]
-            x, above = left[on], top[on] - 1
-            canvas.boxes(x, x + 5, above - 5, above, rgba(colours.text), radius=2.5)
+            x, above, size = left[on], top[on] - 1, min(row, 5.0)
+            canvas.boxes(x, x + size, above - size, above, rgba(colours.text), radius=size)
         if self.view.colouring == "degree" and row >= 6:
             is_named = (right - left >= 9) & (notes.key[heard] >= 0)
             if is_named.sum() <= MOST_NAMED:
@@ -110,9 +111,9 @@ class Roll(Strip):
 
     def _draw_heat(self, canvas: Canvas, heat: Heat) -> None:
         time = self.time_at(np.arange(self.width()) + 0.5)
-        likely = heat.probabilities[last_at_or_before(heat.at, time)].T[::-1]
+        likely = heat.probabilities[last_at_or_before(heat.at_q, time)].T[::-1]
         glow = Canvas(self.width(), len(likely), 1.0)
-        is_within = (time >= heat.at[0]) & (time < 2 * heat.at[-1] - heat.at[-2:][0])
+        is_within = (time >= heat.at_q[0]) & (time < 2 * heat.at_q[-1] - heat.at_q[-2:][0])
         shades = ramp(("#00000000", theme().heat), 64)  # premultiplied, as the canvas is
         glow.pixels[:] = shades[(63 * np.sqrt(likely) * is_within).astype(np.int64)]
         box = self._row_box(heat.lowest_pitch + len(likely) - 1, 0, self.width())

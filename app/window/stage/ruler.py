@@ -54,7 +54,7 @@ class Ruler(Strip):
             self._draw_names(painter, notes.keys, key_name, self._feet["Key"])
 
     def _draw_arcs(self, canvas: Canvas, arcs: Arcs) -> None:
-        x = np.arange(GUTTER, self.width() + 1.0)
+        x = np.arange(GUTTER, self.width() + 1, 1 / canvas.scale)
         for level in range(SECTION, MOTIF + 1):
             own = arcs.level == level
             if not own.any():

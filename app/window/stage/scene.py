@@ -56,14 +56,6 @@ class Arcs(NamedTuple):
     confidence: Floats
 
 
-class Heat(NamedTuple):
-    """How likely each pitch is for the missing voice."""
-
-    at: Floats
-    probabilities: Floats  # [step, pitch]
-    lowest_pitch: int
-
-
 @dataclass(frozen=True, eq=False)
 class Backdrop:
     """What no slider moves. The columns have a row for each note, in order of `start`."""

@@ -19,7 +19,7 @@ from .movement_lane import MovementLane
 from .piece_scene import backdrop_of, scene_of
 from .roll import Roll
 from .ruler import Ruler
-from .scene import Backdrop, Heat
+from .scene import Backdrop
 from .view import View
 
 SCROLL_STEPS = 10_000
@@ -80,8 +80,7 @@ class Stage(QWidget):
 
     def _open(self) -> None:
         self._is_unframed = True
-        made = self._desk.composer.harmonised.get(self._desk.document.setup.file)
-        self.view.heat = made and Heat(made.step_q, made.probabilities, made.lowest_pitch)
+        self.view.heat = self._desk.composer.heat.get(self._desk.document.setup.file)
 
     def _switch(self) -> None:
         self._is_unframed = True

@@ -5,10 +5,11 @@ from PySide6.QtCore import QEasingCurve, QObject, QVariantAnimation, Signal
 
 from ....score.arrays import Ints
 from ...settings import Settings
+from ..model.composing import Heat
 from ..theme import Theme, theme
 from .canvas import Colours
 from .colouring import note_colours
-from .scene import Backdrop, Heat, Scene
+from .scene import Backdrop, Scene
 
 NARROWEST = 0.5
 MOST_LIT = 128

@@ -5,10 +5,11 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QComboBox, QStyledItemDelegate
 
 from .layout import tip
 
+WIDEST_LIST = 600
 Value = TypeVar("Value")
 
 
@@ -26,6 +27,7 @@ class Choice(QComboBox, Generic[Value]):
             self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             self.setMinimumContentsLength(9)
         self.setMaxVisibleItems(26)
+        self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores style sheets
         self.offer(names)
         if chosen is not None:
             self.activated.connect(lambda: chosen(self.value))
@@ -45,6 +47,10 @@ class Choice(QComboBox, Generic[Value]):
 
     def show_value(self, value: Value) -> None:
         self.setCurrentIndex(list(self._names).index(value) if value in self._names else -1)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, WIDEST_LIST))
+        super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling a page must not change what it passes over

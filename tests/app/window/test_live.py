@@ -111,6 +111,7 @@ def test_a_knob_is_learned_and_moves_the_slider(window, desk, engine):
     tell(desk, knobs={"CC 1, channel 1": "k"}, steered={"k": (1, 7.5)}, same_device=True)
     assert window.deck.k.amount == 7.5
     assert "CC 1" in page(window, "Devices").knobs.text() and devices.local_off.isVisible()
+    assert "Local Control" in window.notice.text.text()
 
 
 def test_each_output_keeps_its_own_velocity_curve_and_is_remembered(window, desk, engine, launch):
@@ -123,6 +124,16 @@ def test_each_output_keeps_its_own_velocity_curve_and_is_remembered(window, desk
     opened = len(engine.all(to.SetOutput))
     desk.preferences.change(colouring="voice")
     assert len(engine.all(to.SetOutput)) == opened
+    choose(page(window, "Devices").output, "Built-in piano")
+    assert len(engine.all(to.SetOutput)) == opened + 1
+
+
+def test_a_slow_engine_is_owned_up_to(window, desk, qtbot):
+    tell(desk, ready=False)
+    qtbot.waitUntil(window.progress.isVisible)
+    assert window.progress.text.text().startswith("Getting ready")
+    tell(desk, ready=True)
+    assert not window.progress.isVisible()
 
 
 def test_trouble_stays_until_it_is_dismissed(window, desk):

@@ -115,7 +115,7 @@ def test_a_large_piece_shows_every_pitch_when_it_is_all_in_sight(window, tmp_pat
     roll = window.stage.roll
     picture, rows = roll.grab().toImage(), roll.top_of(np.array([40, 75, 76])) + roll.row / 2
     inked = [
-        any(picture.pixelColor(x, int(y)).hsvSaturation() > 99 for x in range(600, 630))
+        any(picture.pixelColor(x, int(y)).hsvSaturation() > 40 for x in range(600, 630))
         for y in rows
     ]
     assert inked == [True, True, False]
