@@ -14,21 +14,21 @@ Ends = Mapping[int, Floats]  # by level, each onset's confidence as an end; 0 wh
 
 class Spacing(NamedTuple):
     threshold: float  # an end at least this likely...
-    shortest_s: float  # ...need only be this far from a likelier one;
-    lonely_s: float  # any other must be this far, so that no phrase runs on for ever
+    shortest: float  # ...need only be this far from a likelier one;
+    lonely: float  # any other must be this far, so that no phrase runs on for ever
 
 
-def pick_ends(strength: Floats, at_s: Floats, spacing: Spacing, given: Bools) -> Bools:
-    """The `given` ends, the last onset, and the strongest others that keep their distance."""
+def pick_ends(strength: Floats, at: Floats, spacing: Spacing, given: Bools) -> Bools:
+    """The `given` ends, the last onset, and the strongest others that keep their distance in `at`."""
     ends = given.copy()
     ends[-1] = True
     candidates = np.flatnonzero((strength > 0) & ~ends)
     in_turn = np.r_[
         np.flatnonzero(ends), candidates[np.argsort(-strength[candidates].round(4), kind="stable")]
     ]
-    needed_s = np.where(strength >= spacing.threshold, spacing.shortest_s, spacing.lonely_s)
-    room_s = (np.r_[at_s[1:], at_s[-1]] - at_s[0]).clip(max=spacing.lonely_s)
-    _claim(in_turn, at_s, needed_s, room_s, ends)
+    needed = np.where(strength >= spacing.threshold, spacing.shortest, spacing.lonely)
+    room = (np.r_[at[1:], at[-1]] - at[0]).clip(max=spacing.lonely)
+    _claim(in_turn, at, needed, room, ends)
     return ends
 
 
@@ -45,13 +45,13 @@ def nest(ends: Ends) -> Phrases:
 
 
 @kernel
-def _claim(in_turn: Ints, at_s: Floats, needed_s: Floats, room_s: Floats, ends: Bools) -> None:
-    """`room_s` is each onset's distance from the nearest end, as far as that matters."""
+def _claim(in_turn: Ints, at: Floats, needed: Floats, room: Floats, ends: Bools) -> None:
+    """`room` is each onset's distance from the nearest end, as far as that matters."""
     for i in in_turn:
-        if ends[i] or room_s[i] >= needed_s[i]:
+        if ends[i] or room[i] >= needed[i]:
             ends[i] = True
             for step in range(-1, 2, 2):
                 j = i + step
-                while 0 <= j < len(at_s) and abs(at_s[j] - at_s[i]) < room_s[j]:
-                    room_s[j] = abs(at_s[j] - at_s[i])
+                while 0 <= j < len(at) and abs(at[j] - at[i]) < room[j]:
+                    room[j] = abs(at[j] - at[i])
                     j += step

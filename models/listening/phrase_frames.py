@@ -1,5 +1,6 @@
 """What the phrase net is shown at each onset: rhythm, metre, line, harmony and returns."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,9 +12,8 @@ from ...score.score import Score
 from .grid import metrical_weights
 from .piece_frames import moving_mean
 
-DEGREES = np.eye(12, dtype=np.float32)
-ROOTS = DEGREES[:, [0, 7, 5, 2]]  # the chords that cadences are made of
-INPUTS = 47
+ECHO_BARS = (-8, -4, -2, -1, 1, 2, 4, 8)
+INPUTS = 84
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,24 +108,29 @@ def phrase_frames(m: Moments) -> Floats:
         np.diff(m.at_bars, append=m.at_bars[-1]).clip(max=1.0) * 2,
         has_bars * (bars_in % 2 - 0.5),
         has_bars * (bars_in // 2 % 2 - 0.5),
+        has_bars * (bars_in // 4 % 2 - 0.5),
         np.abs((next_bars + 0.5) % 1 - 0.5) < 0.02,
         np.abs((next_bars + 1) % 2 - 1) < 0.02,
         2 / (1 + m.at_s - m.at_s[0]),
         2 / (1 + m.at_s[-1] - m.at_s),
     )
-    frames = np.empty((len(m.at_s), 1, INPUTS), np.float32)
-    np.concatenate(
-        (
-            np.array(columns, np.float32).T,
-            m.pulses,
-            DEGREES[(m.melody - m.key) % 12],
-            ROOTS[(m.root - m.key) % 12],
-        ),
-        axis=1,
-        out=frames[:, 0],
-        casting="same_kind",
-    )
+    frames = np.zeros((len(m.at_s), 1, INPUTS), np.float32)
+    plain = np.array((*columns, *m.pulses.T, *_echoes(m)), np.float32)
+    frames[:, 0, : len(plain)] = plain.T
+    for n, pitch in enumerate((m.melody, m.lowest, m.root)):  # their degrees, one input for each
+        frames[np.arange(len(frames)), 0, len(plain) + 12 * n + (pitch - m.key) % 12] = 1.0
     return frames
+
+
+def _echoes(m: Moments) -> Iterator[Floats]:
+    """How alike the music is some bars away, in its line and in its harmony."""
+    has_bars = m.at_bars[-1] > 0
+    step = np.diff(m.melody, prepend=0)
+    for bars in ECHO_BARS:
+        there = np.searchsorted(m.at_bars[:-1], m.at_bars + bars - 0.02)
+        struck = has_bars & (np.abs(m.at_bars[there] - m.at_bars - bars) < 0.02)
+        yield struck * (0.4 + 0.4 * (step[there] == step) + 0.4 * (m.melody[there] == m.melody))
+        yield has_bars * (m.root[there] == m.root)
 
 
 def _next(column: np.ndarray) -> np.ndarray:

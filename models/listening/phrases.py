@@ -18,14 +18,14 @@ from .nesting import Ends, Spacing, pick_ends
 from .phrase_frames import Moments, phrase_frames
 from .piece_frames import moving_mean
 
-CADENCES = Spacing(0.3, 2.5, 15.0)
+CADENCES = Spacing(0.28, 1.95, 14.0)  # in bars; the others are in seconds
 BREATHS = Spacing(0.35, 0.9, 6.0)
 SECTIONS = Spacing(0.5, 15.0, 40.0)
 HALF_BREATHS = Spacing(0.08, 1.2, 3.0)
 MOTIFS = Spacing(0.25, 0.6, 1.5)
 LONE_TUNE = 0.9  # the share of notes that are melody
-ONE_CADENCE_S = 1.0  # the net's doubt about which onset is the arrival reaches this far
-AFTERBEATS_S = 1.5  # a phrase may run on this long after its cadence arrives
+USUAL_BAR_S = 1.6  # where the file's bars mean nothing
+AFTERBEATS_BARS = 0.7  # a phrase may run on this long after its cadence arrives
 LEAST_CONFIDENCE = 1e-3
 
 
@@ -62,14 +62,15 @@ def _likelihood(moments: Moments) -> Floats:
 
 def _cadences(moments: Moments, breath: Floats) -> Floats:
     """Each phrase's confidence at its last onset, which may come a little after its cadence."""
-    at_s, arrival = moments.at_s, _likelihood(moments)
-    first, stop = np.searchsorted(at_s, (at_s - ONE_CADENCE_S, at_s + ONE_CADENCE_S))
+    at_bars = moments.at_bars if moments.at_bars[-1] else moments.at_s / USUAL_BAR_S
+    arrival = _likelihood(moments)
+    # Doubt about which onset is the arrival is no doubt that there is one.
+    first, stop = np.searchsorted(at_bars, (at_bars - 1.0, at_bars + 1.001))
     so_far = np.r_[0.0, np.cumsum(arrival)]
-    nearby = so_far[stop] - so_far[first]
-    strength = np.sqrt(arrival * nearby)
-    phrase = np.zeros(len(at_s))
-    for i in np.flatnonzero(pick_ends(strength, at_s, CADENCES, phrase > 0))[:-1].tolist():
-        after = slice(i, np.searchsorted(at_s, at_s[i] + AFTERBEATS_S))
+    strength = arrival**0.25 * (so_far[stop] - so_far[first]) ** 0.75
+    phrase = np.zeros(len(at_bars))
+    for i in np.flatnonzero(pick_ends(strength, at_bars, CADENCES, phrase > 0))[:-1].tolist():
+        after = slice(i, np.searchsorted(at_bars, at_bars[i] + AFTERBEATS_BARS))
         best = i + int(breath[after].argmax())
         last = best if breath[best] > max(2 * breath[i], HALF_BREATHS.threshold) else i
         phrase[last] = min(strength[i], 1.0)
