@@ -20,7 +20,6 @@ HINTS = {
     Activity.THROUGH: "Play on a MIDI keyboard, the piano below or the letter keys.",
     Activity.CONDUCT: "Tap any key, the space bar or a pedal. You give the tempo and the loudness.",
     Activity.ECHO: "Play a phrase and pause. It comes back in the style.",
-    Activity.IMPROVISE: "Choose or play a theme.",
 }
 TAPS = {Mode.CONDUCT_BEATS: "A tap a beat", Mode.CONDUCT_CHORDS: "A tap a chord"}
 THEMES = {False: "This piece", True: "What I just played"}
@@ -84,6 +83,7 @@ class ActivityBar(QFrame):
     def _refresh(self) -> None:
         activity = self._desk.keyboard.activity
         self._hint.setText(HINTS.get(activity, ""))
-        for owner, options in self._options.items():
-            options.setVisible(owner == activity)
+        # The one that shows comes last, or the window would widen to hold two.
+        for owner in sorted(self._options, key=activity.__eq__):
+            self._options[owner].setVisible(owner == activity)
         self.setVisible(self._desk.keyboard.is_on)

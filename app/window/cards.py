@@ -20,12 +20,17 @@ PATIENCE_TICKS, LONG_TICKS = 4, 25  # shorter work is not worth a word; longer n
 FIRST_RUN = " (the first run compiles Agogic for this computer, and takes longer)"
 
 
-class NoticeCard(QFrame):
+class Card(QFrame):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
         self.setProperty("role", "card")
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+
+
+class NoticeCard(Card):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
         self._sign, self.text = label("⚠", 1.2, role="alarm"), label()
         self.text.setWordWrap(True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -63,12 +68,9 @@ class NoticeCard(QFrame):
             notice.offers[offer].accept()
 
 
-class ProgressCard(QFrame):
+class ProgressCard(Card):
     def __init__(self, desk: Desk) -> None:
-        super().__init__()
-        self._desk = desk
-        self.setProperty("role", "card")
-        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        super().__init__(desk)
         self.text, self.cancel = label(), button("Cancel", self._cancel)
         self._bar = named(QProgressBar(textVisible=False), "Progress")
         self._bar.setFixedWidth(140)

@@ -1,5 +1,6 @@
 """Learning a style from scores and someone's recordings of them."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
@@ -13,8 +14,9 @@ from .model.desk import Desk
 from .model.notices import sentence
 from .model.worker import Worker
 from .widgets.choice import Choice
-from .widgets.layout import button, caption, column, form, label, named, row
+from .widgets.layout import button, caption, column, form, label, named, row, switch
 
+NET_MODELS = ("phrase", "ecological")
 INTRODUCTION = (
     "Give a MIDI recording of someone playing, and the score that they played from. "
     "A few bars will do, and wrong notes do no harm."
@@ -39,6 +41,7 @@ class LearnDialog(QDialog):
         self.remove = button("Remove", self._remove_pair)
         self._model: Choice[str] = Choice("What to learn", {}, lambda _: self._learn())
         self._model.offer(MODELS)
+        self._per_repeat = switch("A net for each time through a repeat", lambda _: self._learn())
         self._bar = named(QProgressBar(textVisible=False, maximum=1000), "Progress")
         self.report = label()
         self.report.setWordWrap(True)
@@ -51,6 +54,7 @@ class LearnDialog(QDialog):
                 self._list,
                 row(self.add_own, self.add_other, None, self.remove),
                 form({"Learn": self._model}),
+                self._per_repeat,
                 self._bar,
                 self.report,
                 None,
@@ -64,7 +68,7 @@ class LearnDialog(QDialog):
         self._clock.timeout.connect(self._refresh)
         self.worker.failed.connect(self._refuse)
         self.finished.connect(self.worker.cancel)
-        self._refresh()
+        self._learn()
 
     def _add(self, *, is_open_piece: bool) -> None:
         take = ask_to_open(self, "Recording", self._files.folder, MIDI)
@@ -85,8 +89,12 @@ class LearnDialog(QDialog):
         self.worker.cancel()
         self._style, pairs, model = None, list(self._pairs), self._model.value
         self.report.setText("Listening to the recording…" * bool(pairs))
+        self._per_repeat.setVisible(model in NET_MODELS)
+        per_repeat = model in NET_MODELS and self._per_repeat.isChecked()
         if pairs:
-            self.worker.run("", lambda progress: learn(pairs, progress, model=model), self._take)
+            self.worker.run(
+                "", partial(learn, pairs, model=model, per_repeat=per_repeat), self._take
+            )
             self._clock.start()
         self._refresh()
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from ....engine.controls import Controls
+from ....engine.controls import Control, Controls
 from ....engine.mixer import mix
 from ....engine.pipeline import prepare, prepare_setup
 from ....engine.plan import Plan
@@ -30,6 +30,7 @@ class Document(QObject):
 
     def __init__(self, notices: Notices) -> None:
         super().__init__()
+        self._notices = notices
         self.history = History(Setup(Path()))
         self.path: Path | None = None  # of the set-up's own file
         self.plan: Plan | None = None
@@ -74,6 +75,7 @@ class Document(QObject):
     def open(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
         """A piece or a set-up. The present one stays until the new one is ready, or if it fails."""
         is_setup = path.suffix.lower() == SETUP_SUFFIX
+        path, left = path.absolute(), self.setup
         carried = self.carried_to(path)
 
         def work(_: object) -> tuple[Setup, Plan, Performance]:
@@ -82,6 +84,9 @@ class Document(QObject):
             return setup, plan, mix(plan, setup.controls)
 
         def done(result: tuple[Setup, Plan, Performance]) -> None:
+            if self.has_work_to_lose and _with_k(self.setup, left.controls.k) != left:
+                self._notices.warn(f"{path.name} was not opened: your newest changes would be lost")
+                return
             self.loader.cancel()  # whatever waits is for the last piece
             self._mixer.cancel()
             setup, self.plan, self.performance = result
@@ -180,6 +185,10 @@ class Document(QObject):
         self.mixed.emit()
         if self._is_mix_stale:
             self._mix()
+
+
+def _with_k(setup: Setup, k: Control) -> Setup:
+    return replace(setup, controls=replace(setup.controls, k=k))
 
 
 def _needs_another_plan(setup: Setup, planned: Setup) -> bool:

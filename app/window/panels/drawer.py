@@ -21,7 +21,7 @@ PAGES: dict[str, type[Panel]] = {
     "Note": NotePanel,
     "Devices": DevicesPanel,
 }
-WIDTH_IN_LINES = 24  # so that it grows with the user's font
+WIDTH_IN_LINES = 21  # so that it grows with the user's font
 
 
 def toggle_page(desk: Desk, name: str) -> None:

@@ -114,6 +114,14 @@ def test_the_window_answers_while_a_piece_loads(window, desk, engine):
     assert (desk.document.setup.file, window.deck.k.amount) == (MINUET, 2)
 
 
+def test_work_done_while_another_piece_loads_is_not_lost(window, desk):
+    window.files.open(MINUET)
+    desk.steering.move({"valence": 0.5})
+    settle(desk)
+    assert (desk.document.setup.file, desk.document.setup.controls.valence) == (CHOPIN, 0.5)
+    assert "not opened" in window.notice.text.text()
+
+
 def test_an_export_never_replaces_the_piece(window, user, told, tmp_path):
     piece = Path(shutil.copy(MINUET, tmp_path))
     open_piece(window, piece)
