@@ -9,6 +9,7 @@ import argparse
 import time
 import tracemalloc
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -81,7 +82,7 @@ def f1(counts):
 
 
 def match_within(found, true, reach):
-    """Pairs each end with at most one other. In one dimension, earliest first is the best pairing."""
+    """Pairs each end with at most one other. On a line, earliest first is the best pairing."""
     matched = i = j = 0
     while i < len(found) and j < len(true):
         if abs(found[i] - true[j]) <= reach + 1e-6:
@@ -119,7 +120,7 @@ def phrases(piano, songs):
 
 def voices(chorales):
     def links(lines):
-        return {pair for line in lines for pair in zip(line[:-1], line[1:], strict=True)}
+        return {pair for line in lines for pair in pairwise(line)}
 
     def report(name, voice_of):
         counts = []

@@ -8,9 +8,9 @@ from .outer_lines import FADE_SEMITONES_A_SECOND, LEAP
 MAX_VOICES = 16
 # Costs, in semitones of leap:
 NEW_VOICE = 14.0
-HELD = 11.0  # a legato player lets go just after the next note, so a held voice may still step on
+HELD = 8.0  # a legato player lets go just after the next note, so a held voice may still step on
 A_SECOND_OF_REST, LONGEST_REST_S = 2.0, 2.0
-FROM_BELOW = 0.1  # chords arrive from the bottom, so a tie goes to the lower voice
+PASSED_OVER = 7.0  # for each lower voice that has just come free, as chords arrive from the bottom
 SAME_CHORD_S = 0.04
 LEGATO_STEP = 4  # the widest step that takes over a line whose last note is still held
 
@@ -30,6 +30,9 @@ class _Last:
     struck_s: float
     released_s: float | None = None
 
+    def just_ended(self, time_s: float) -> bool:
+        return self.released_s is not None and time_s - self.released_s < SAME_CHORD_S
+
 
 class VoiceTracker:
     def __init__(self) -> None:
@@ -39,7 +42,8 @@ class VoiceTracker:
 
     def note_on(self, time_s: float, pitch: int, channel: int = 0) -> Voiced:
         note = _Last(pitch, channel, time_s)
-        costs = [_cost(last, note) for last in self._voices]
+        freed = [v.pitch for v in self._voices if v.channel == channel and v.just_ended(time_s)]
+        costs = [_cost(last, note, freed) for last in self._voices]
         if len(costs) < MAX_VOICES and min(costs, default=NEW_VOICE) >= NEW_VOICE:
             voice = len(costs)
             self._voices.append(note)
@@ -60,13 +64,13 @@ class VoiceTracker:
                 last.released_s = time_s
 
 
-def _cost(last: _Last, note: _Last) -> float:
+def _cost(last: _Last, note: _Last, freed: list[int]) -> float:
     since_s = note.struck_s - last.struck_s
     if last.channel != note.channel or since_s < SAME_CHORD_S:
         return 2 * NEW_VOICE + 1 / (
             1 + abs(since_s)
         )  # with no voice to spare, the oldest gives way
-    leap = abs(note.pitch - last.pitch) - FROM_BELOW * (last.pitch < note.pitch)
+    leap = abs(note.pitch - last.pitch) + PASSED_OVER * sum(pitch < last.pitch for pitch in freed)
     if last.released_s is None:
         return leap + HELD
     return leap + A_SECOND_OF_REST * min(note.struck_s - last.released_s, LONGEST_REST_S)

@@ -6,6 +6,7 @@ can change an answer. Each memory takes in a share of its input that the input i
 """
 
 from collections.abc import Callable, Mapping
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,7 +17,7 @@ STRETCH, MARGIN = 1024, 96  # frames worked on at once, and overheard on either 
 
 
 class MemoryNet:
-    """A layer's inputs are a place's own, then the first few of each place round the ring, then 1."""
+    """A layer reads a place's own inputs, the first few of each place round the ring, and a 1."""
 
     def __init__(self, weights: Mapping[str, np.ndarray]) -> None:
         self._entry, self._gates, self._mixes, self._exit = (
@@ -46,7 +47,7 @@ class MemoryNet:
         """The outputs for `count` frames, which are made a stretch at a time to bound memory."""
         outputs = np.empty((count, self._places, self._exit.shape[1]), np.float32)
         edges = np.linspace(0, count, -(-count // STRETCH) + 1).astype(np.int64).tolist()
-        for start, stop in zip(edges, edges[1:], strict=False):
+        for start, stop in pairwise(edges):
             first = max(start - MARGIN, 0)
             self.forget()
             heard = self(frames_in(slice(first, min(stop + MARGIN, count))))

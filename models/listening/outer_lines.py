@@ -1,4 +1,4 @@
-"""The melody and the bass: the outer lines, less the accompaniment that shows through their rests."""
+"""Melody and bass: the outer lines, less the accompaniment that shows through their rests."""
 
 import re
 

@@ -18,12 +18,12 @@ KEY_CHANGE_COST, CHORD_CHANGE_COST = 3.0, 0.15
 
 def hear_whole_piece(score: Score, on_grid: bool) -> Harmony:
     """For a score with notes and without drums."""
-    weights = load_weights("listener_whole")
-    outputs = MemoryNet(weights).over_piece(PieceFrames(score, on_grid), len(score.onsets))
+    net = MemoryNet(load_weights("listener_whole"))
+    outputs = net.over_piece(PieceFrames(score, on_grid), len(score.onsets))
     onsets = np.arange(len(outputs))
 
     key_logits = outputs[..., MODES].transpose(0, 2, 1).reshape(-1, KEYS)
-    probabilities = softmax(key_logits / np.float32(weights["temperature"]))
+    probabilities = softmax(key_logits)
     key = steady_path(probabilities, KEY_CHANGE_COST)
     root = steady_path(softmax(outputs[..., ROOT]), CHORD_CHANGE_COST)
     # One quality for as long as a root lasts would miss a turn from major to minor.

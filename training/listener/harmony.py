@@ -1,6 +1,7 @@
 """Examples and losses for the two nets that hear key and chord."""
 
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -22,15 +23,23 @@ LIVE = Shape(12, live_frames.INPUTS, live_frames.TONE_INPUTS, 64, 4, 3, OUTPUTS,
 WHOLE = Shape(
     12, piece_frames.INPUTS, piece_frames.TONE_INPUTS, 48, 4, 3, OUTPUTS, looks_ahead=True
 )
-MEDLEYS = 0.12  # for each song
+SONG_MEDLEYS, CHORALE_MEDLEYS = 0.12, 0.4  # in an epoch, for each song or chorale
+STEADINESS = 2.0  # the price of wavering between keys while the analyst does not
 Make = Callable[[Labelled, np.random.Generator], Example]
 
 
-def epoch_of(make: Make, pieces: list[Labelled], rng: np.random.Generator) -> Iterator[Example]:
-    songs = [piece for piece in pieces if piece.chord_root.max() < 0]
-    pairs = rng.integers(len(songs), size=(round(MEDLEYS * len(songs)), 2))
-    for piece in pieces + [medley(songs[a], songs[b], rng) for a, b in pairs]:
-        yield make(vary(piece, rng), rng)
+class Repertoire(NamedTuple):
+    piano: list[Labelled]
+    songs: list[Labelled]
+    chorales: list[Labelled]
+
+
+def epoch_of(make: Make, repertoire: Repertoire, rng: np.random.Generator) -> Iterator[Example]:
+    pieces = repertoire.piano + repertoire.songs
+    for short, share in ((repertoire.songs, SONG_MEDLEYS), (repertoire.chorales, CHORALE_MEDLEYS)):
+        pairs = rng.permutation(len(short))[: 2 * int(share * len(short))].reshape(-1, 2)
+        pieces += [medley(short[a], short[b], rng) for a, b in pairs]
+    return (make(vary(piece, rng), rng) for piece in pieces)
 
 
 def live_example(piece: Labelled, rng: np.random.Generator) -> Example:
@@ -46,13 +55,16 @@ def whole_example(piece: Labelled, rng: np.random.Generator) -> Example:
 
 
 def harmony_loss(outputs: Tensor, targets: Tensor) -> Tensor:
+    belief = outputs[..., MODES].flatten(2).softmax(2)
+    wavering = belief.diff(dim=0).square().sum(2) * (targets[..., 0].diff(dim=0) == 0)
     outputs = outputs.flatten(0, 1)
     key, root, quality, phrase_end = targets.flatten(0, 1).T
     at_root = outputs[torch.arange(len(root)), root, QUALITIES]
     chord = cross_entropy(outputs[..., ROOT], root, ignore_index=-1, reduction="sum")
     chord += 0.5 * cross_entropy(at_root, quality, ignore_index=-1, reduction="sum")
     ending = binary_cross_entropy_with_logits(outputs[..., PHRASE_END].mean(1), phrase_end.float())
-    return cross_entropy(outputs[..., MODES].mT.flatten(1), key) + chord / len(root) + ending
+    keys = cross_entropy(outputs[..., MODES].mT.flatten(1), key) + STEADINESS * wavering.mean()
+    return keys + 0.7 * chord / len(root) + ending
 
 
 def _targets(piece: Labelled) -> Ints:

@@ -1,4 +1,4 @@
-"""Examples and loss for the phrase net. It reads what the other listeners heard, mistakes and all."""
+"""Examples and loss for the phrase net. It reads what was heard, mistakes and all."""
 
 from collections.abc import Iterator
 

@@ -38,7 +38,7 @@ def vary(piece: Labelled, rng: np.random.Generator, *, slips: bool = True) -> La
 
 
 def medley(first: Labelled, second: Labelled, rng: np.random.Generator) -> Labelled:
-    """One song into another, as no song modulates by itself and melodies must be heard to."""
+    """One piece into another in any key, as players go on, and as no song does by itself."""
     a, b = first.score, second.score
     shift = (int(first.key[0] - second.key[0]) + rng.integers(1, 12) + 6) % 12 - 6
     bar_q = a.meters.bar_q[0]
@@ -48,7 +48,9 @@ def medley(first: Labelled, second: Labelled, rng: np.random.Generator) -> Label
         np.r_[a.notes.duration_q, b.notes.duration_q],
         np.r_[a.notes.pitch, b.notes.pitch + shift],
     )
-    moved = replace(second, key=second.key // 12 * 12 + (second.key + shift) % 12)
+    key = second.key // 12 * 12 + (second.key + shift) % 12
+    root = np.where(second.chord_root < 0, -1, (second.chord_root + shift) % 12)
+    moved = replace(second, key=key, chord_root=root)
     labels = map(np.concatenate, zip(_labels(first), _labels(moved), strict=True))
     return Labelled(first.name, replace(a, notes=notes), *labels)
 
