@@ -179,7 +179,7 @@ def on_pulse(position_q: Floats, period_q: Floats | float) -> Bools:
 
 
 def is_step(interval: Floats) -> Bools:
-    return np.greater(np.abs(interval), 0) & ~is_leap(interval)
+    return np.logical_and(interval != 0, np.abs(interval) < LEAP)
 
 
 def is_leap(interval: Floats) -> Bools:

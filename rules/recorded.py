@@ -35,7 +35,7 @@ def has_played_dynamics(score: Score) -> Bools:
     steps = np.diff(velocity[order])
     turns = np.bincount(score.part[order], np.r_[0, steps[1:] * steps[:-1] < 0, 0])
     kinds = np.bincount(np.unique(128 * score.part + velocity) // 128)
-    played: Bools = (kinds >= FEWEST_VELOCITIES) & (turns > 0.3 * np.bincount(score.part))
-    if played[score.part].mean() > 0.5:  # then a plainer part is the same player's other hand
+    played: Bools = (kinds >= FEWEST_VELOCITIES) & (turns > 0.2 * np.bincount(score.part))
+    if played[score.part].mean() > 0.3:  # then a plainer part is the same player's other hand
         played = kinds > 2
     return played[score.part]

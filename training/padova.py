@@ -6,8 +6,9 @@ They learn from made-up melodies. The folder's MIDI files are only for the test.
 """
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
@@ -92,16 +93,20 @@ def teach(
     return train(given, wanted, HIDDEN, epochs=epochs, rate=0.015, batch=128, importance=importance)
 
 
-def compare(
-    net: Net, test: Lesson, quantity: str, inputs: Sequence[str], k: float
-) -> tuple[float, float]:
-    """Pearson's r with the rules, and the net's size over theirs where they are most extreme."""
+def play(net: Net, test: Lesson, quantity: str, inputs: Sequence[str], k: float) -> Floats:
     reads_k = len(net.to_hidden) > len(inputs)
-    played = UNITS[quantity] * net(patterns(test.cues, inputs, k if reads_k else None))[:, 0]
-    wanted = test.by_rules[quantity, k]
-    extreme = np.abs(wanted) >= np.quantile(np.abs(wanted), 1 - EXTREME_SHARE)
-    size = np.abs(played[extreme]).mean() / np.abs(wanted[extreme]).mean()
-    return float(np.corrcoef(played, wanted)[0, 1]), float(size)
+    return UNITS[quantity] * net(patterns(test.cues, inputs, k if reads_k else None))[:, 0]
+
+
+def report(title: str, test: Lesson, quantity: str, by_k: Mapping[float, Floats]) -> None:
+    """Pearson's r with the rules, and the net's size over theirs where they are most extreme."""
+    cells = []
+    for k, played in sorted(by_k.items()):
+        wanted = test.by_rules[quantity, k]
+        extreme = np.abs(wanted) >= np.quantile(np.abs(wanted), 1 - EXTREME_SHARE)
+        size = np.abs(played[extreme]).mean() / np.abs(wanted[extreme]).mean()
+        cells.append(f"{k:g}: {np.corrcoef(played, wanted)[0, 1]:.3f} ({size:.2f})")
+    print(f"{quantity:9}{title:44}", *cells, sep="  ")
 
 
 def main() -> None:
@@ -126,21 +131,19 @@ def main() -> None:
         }
         for title, chosen in trials.items():
             nets = {k: teach(lesson, quantity, chosen, (k,), args.epochs // 4) for k in TAUGHT_K}
-            _report(
-                f"{quantity}, {title}",
-                {k: compare(n, test, quantity, chosen, k) for k, n in nets.items()},
+            report(
+                title,
+                test,
+                quantity,
+                {k: play(n, test, quantity, chosen, k) for k, n in nets.items()},
             )
         net = teach(lesson, quantity, inputs, TAUGHT_K, args.epochs)
-        _report(
-            f"{quantity}, K as an input",
-            {k: compare(net, test, quantity, inputs, k) for k in TESTED_K},
-        )
+        by_k = {k: play(net, test, quantity, inputs, k) for k in TESTED_K}
+        report("K as an input", test, quantity, by_k)
+        between = {(a + b) / 2: (by_k[a] + by_k[b]) / 2 for a, b in pairwise(TAUGHT_K)}
+        report("interpolated, as the mix plays it", test, quantity, between)
         arrays |= net.arrays(f"{quantity}_")
     save_weights(weights_path(WEIGHTS), arrays)
-
-
-def _report(title: str, by_k: dict[float, tuple[float, float]]) -> None:
-    print(f"{title:50}", *(f"{k:g}: {r:.3f} ({size:.2f}) " for k, (r, size) in by_k.items()))
 
 
 if __name__ == "__main__":

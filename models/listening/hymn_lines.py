@@ -48,4 +48,4 @@ def _best_division(evidence: Floats, edges: Floats) -> Ints:
     usual, ends = best[-1].argmax(), [len(evidence)]
     while earlier := int(start[ends[-1], usual]):
         ends.append(earlier)
-    return np.array(ends[::-1]) - 1
+    return np.array([end - 1 for end in reversed(ends)])
