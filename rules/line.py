@@ -179,8 +179,10 @@ def on_pulse(position_q: Floats, period_q: Floats | float) -> Bools:
 
 
 def is_step(interval: Floats) -> Bools:
-    return np.logical_and(interval != 0, np.abs(interval) < LEAP)
+    steps: Bools = (interval != 0) & (np.abs(interval) < LEAP)
+    return steps
 
 
 def is_leap(interval: Floats) -> Bools:
-    return np.greater_equal(np.abs(interval), LEAP)
+    leaps: Bools = np.abs(interval) >= LEAP
+    return leaps
