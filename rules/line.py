@@ -175,7 +175,8 @@ class Line:
 
 def on_pulse(position_q: Floats, period_q: Floats | float) -> Bools:
     pulses = position_q / period_q
-    return np.less(np.abs(pulses - np.round(pulses)), ON_TIME)
+    found: Bools = np.abs(pulses - np.round(pulses)) < ON_TIME
+    return found
 
 
 def is_step(interval: Floats) -> Bools:
