@@ -58,7 +58,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Ending as Ctrl-C does leaves no note down and no file half written.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return int(args.run(args))
+        status = int(args.run(args))
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:  # the reader has seen enough, as `head` does
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return REFUSED
     except Refusal as refusal:
         report(str(refusal))
         return REFUSED
