@@ -132,7 +132,7 @@ def batch(passages: list[Passage], random: np.random.Generator) -> tuple[Tensor,
     targets = np.full((BATCH, NOTES, TARGETS), np.nan, np.float32)
     chance = np.sqrt([len(passage.pitch) for passage in passages])
     for row, i in enumerate(random.choice(len(passages), BATCH, p=chance / chance.sum())):
-        first = max(random.integers(-NOTES // 4, len(passages[i].pitch) - NOTES // 2), 0)
+        first = max(int(random.integers(-NOTES // 4, len(passages[i].pitch) - NOTES // 2)), 0)
         cut = take_rows(passages[i], slice(first, first + NOTES))
         count = len(cut.pitch)
         features[row, :count], targets[row, :count] = cut.at_a_keyboard(random).as_heard()

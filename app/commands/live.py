@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import sys
-import threading
 from argparse import ArgumentParser, Namespace
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +14,7 @@ from .batch import check_output
 from .engine_options import Notices, add_input, add_output, open_output
 from .options import add_performing, setup_for
 from .report import printable, report
+from .terminal_keys import on_any_key
 
 if TYPE_CHECKING:
     from ...engine.realtime.client import Engine
@@ -26,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_input(parser, "any part of a MIDI input's name")
     group = parser.add_argument_group("mode (default: play through)")
     add = group.add_mutually_exclusive_group().add_argument
-    add("--conduct", metavar="FILE", help="play this piece by tapping any key, a pedal or Enter")
+    add("--conduct", metavar="FILE", help="play this piece by tapping any key, a pedal or space")
     add("--echo", action="store_true", help="hear each phrase back in the full style")
     add("--delay", type=float, default=0.0, metavar="S", help="seconds of look-ahead, up to 4")
     add("--add-voice", metavar="VOICE", help="add soprano, alto, tenor or bass to three voices")
@@ -51,6 +50,8 @@ def run(args: Namespace) -> int:
 
     if not args.input and not args.conduct:
         raise Refusal("choose a keyboard with --in PORT or --virtual-in; `agogic ports` lists them")
+    if args.record and args.record.suffix.lower() not in (".mid", ".midi"):
+        raise Refusal(f"{args.record}: a recording is a MIDI file, so its name must end in .mid")
     recording = None
     with Engine() as engine:
         notices = Notices(engine)
@@ -59,7 +60,8 @@ def run(args: Namespace) -> int:
             if args.record:
                 recording = _start_recording(engine, notices, args.record)
             engine.send(c.SetInput(args.input))
-            _follow(engine, notices, args)
+            with on_any_key(lambda: engine.send(c.Tap())) if args.conduct else nullcontext():
+                _follow(engine, notices, args)
     if recording:
         tidy_copy(recording, recording)
     if engine.snapshot.recording:
@@ -73,6 +75,7 @@ def _set_up(engine: Engine, notices: Notices, args: Namespace) -> None:
     from ...engine.live.knobs import WEIGHT, check_target
     from ...engine.realtime.ports import choose_port
     from ...engine.styles import NETS, load_style
+    from ...rules.catalogue import RULES
 
     inputs = notices.settled().inputs
     if args.input and args.input != c.VIRTUAL:
@@ -85,8 +88,6 @@ def _set_up(engine: Engine, notices: Notices, args: Namespace) -> None:
     for target in args.learn + args.forget:
         check_target(target)
         if target.startswith(WEIGHT):
-            from ...rules.catalogue import RULES
-
             check_names("rule", [target.removeprefix(WEIGHT)], [*RULES, *NETS])
     if args.conduct:
         from ...engine.pipeline import prepare_setup
@@ -95,6 +96,9 @@ def _set_up(engine: Engine, notices: Notices, args: Namespace) -> None:
         engine.send(c.SetMode(c.Mode(args.tap)))
     else:
         style = load_style(setup.style)
+        blind = [name for name, weight in style.rules.items() if weight and not RULES[name].live]
+        if blind and not (args.echo or args.delay):
+            report(f"unavailable without --delay or --echo, as they look ahead: {', '.join(blind)}")
         engine.send(c.SetControls(setup.controls))
         engine.send(c.SetLive(style, setup.listener, None, args.delay, args.add_voice, setup.seed))
         engine.send(c.SetMode(c.Mode.ECHO if args.echo else c.Mode.THROUGH))
@@ -117,9 +121,7 @@ def _follow(engine: Engine, notices: Notices, args: Namespace) -> None:
     from ...engine.realtime.snapshot import LOCAL_OFF
 
     snapshot = notices.settled()
-    report(f"{snapshot.input or 'Enter'} -> {snapshot.output}; Ctrl-C ends")
-    if args.conduct:
-        threading.Thread(target=_tap_on_enter, args=(engine,), daemon=True).start()
+    report(f"{snapshot.input or 'the space bar'} -> {snapshot.output}; Ctrl-C ends")
     to_learn, shown, explained = list(args.learn), "", False
     for snapshot in notices.snapshots(refusing=False):
         if snapshot.same_device and not explained:
@@ -131,12 +133,6 @@ def _follow(engine: Engine, notices: Notices, args: Namespace) -> None:
         if sys.stdout.isatty() and (line := _heard(snapshot)) != shown:
             shown = line
             print(f"{printable(line):60}", end="\r", flush=True)
-
-
-def _tap_on_enter(engine: Engine) -> None:
-    with suppress(OSError, ValueError):
-        while os.read(sys.stdin.fileno(), 256):
-            engine.send(c.Tap())
 
 
 def _heard(snapshot: Snapshot) -> str:

@@ -100,7 +100,8 @@ class Conductor:
         schedule, gate_q = self._head.schedule, self._gate_q()
         onsets = schedule.piece.score.onsets
         from_q, from_s, tap_s = self._head.position_q, now_s, self._seconds(tap_q)
-        struck_s, struck_q, legs = self._head.struck_s, -math.inf, []
+        struck_s, struck_q = self._head.struck_s, -math.inf
+        legs: list[Leg] = []
 
         def level_s(position_q: float) -> float:
             return now_s + slowness * (self._seconds(position_q) - tap_s)

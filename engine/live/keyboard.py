@@ -82,7 +82,7 @@ class Keyboard:
         note, self._unreflected = self._unreflected, None
         if note and self.performer:
             self.hearing, voice, saliency = self.performer.reflect()
-            note = LiveNote(*note[:7], voice, self.hearing.heard.key, saliency)
+            note = note._replace(voice=voice, key=self.hearing.heard.key, saliency=saliency)
             self.changed[note.number] = self.down[note.channel, note.pitch] = note
 
     def step(self, now_s: float) -> None:
@@ -117,7 +117,7 @@ class Keyboard:
         self._end((channel, pitch), now_s)
         note = LiveNote(next(self._numbers), now_s, None, channel, pitch, velocity, velocity)
         if not self.mode.conducts and self.performer and channel != DRUM_CHANNEL:
-            note = self._unreflected = LiveNote(*note[:6], self.performer.strike(note))
+            note = self._unreflected = note._replace(heard_velocity=self.performer.strike(note))
         self.down[channel, pitch] = note
         if not self.mode.conducts:
             self.changed[note.number] = note
@@ -166,7 +166,7 @@ class Keyboard:
         note = self.down.pop(key, None)
         if not note or self.mode.conducts:
             return None, 0.0
-        note = self.changed[note.number] = LiveNote(*note[:2], now_s, *note[3:])
+        note = self.changed[note.number] = note._replace(release_s=now_s)
         if self.performer and note.channel != DRUM_CHANNEL:
             return note, self.performer.release(note)
         return note, 0.0

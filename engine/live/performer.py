@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from ...models.attention.mood import Mood, Noticed
-from ...models.listening.listener import make_listener
+from ...models.listening.listener import Heard, make_listener
 from ...models.listening.live_voices import VoiceTracker
 from ...models.listening.repeats import RepeatFinder
 from ...models.musact.expectation import ChordExpecter, Expected
@@ -35,6 +35,7 @@ class Weights:
     """The controls as numbers for each note. Working them out is too slow to do there."""
 
     rules: dict[str, float]
+    needs: frozenset[str] = frozenset()  # what those rules must know of a note
     net: float = 0.0
     level_db: float = 0.0
     headroom: float = 0.0
@@ -45,8 +46,10 @@ class Weights:
         blend = Blend(style, controls, 0.0)
         size = float(blend.intensity * blend.values["dynamics"])
         weights = {name: blend.weight(name) for name, rule in RULES.items() if rule.live}
+        heard = {name: size * float(weight) for name, weight in weights.items() if size * weight}
         return cls(
-            {name: size * float(weight) for name, weight in weights.items() if size * weight},
+            heard,
+            frozenset(need for name in heard for need in RULES[name].needs),
             size * float(blend.weight(style.net, is_net=True)) if style.net else 0.0,
             float(blend.level_db),
             min(size, 1.0),
@@ -90,26 +93,19 @@ class Performer:
         return cls(live)
 
     def strike(self, note: LiveNote) -> int:
-        """The velocity to be heard. Call `reflect` once the note is on its way."""
+        """The velocity to be heard. Only the listeners that it depends on hear the note now."""
         time_s, pitch, weights = note.onset_s, note.pitch, self.weights
-        heard = self._listener.note_on(time_s, pitch, note.played_velocity)
         voiced = self._voices.note_on(time_s, pitch, note.channel)
         if voiced.is_melody:
             self._melody.add(pitch)
             self._times_heard = self._repeats.note_on(time_s, pitch).times_heard
-        self._latest = note, heard, voiced
-        self._cues: tuple[Noticed, Expected] | None = None
-        cued = rules.LiveNote(
-            time_s,
-            pitch,
-            *voiced,
-            heard.key,
-            heard.chord_root,
-            heard.chord_quality,
-            self._times_heard,
-        )
-        if "attention_accent" in weights.rules or "harmonic_surprise" in weights.rules:
-            noticed, expected = self._cues = self._attend()
+        self._latest = note, voiced
+        self._heard = heard = self._listen() if "chords" in weights.needs else None
+        self._cues = self._attend() if weights.needs & {"attention", "expectation"} else None
+        harmony = (heard.key, heard.chord_root, heard.chord_quality) if heard else (0, 0, 0)
+        cued = rules.LiveNote(time_s, pitch, *voiced, *harmony, self._times_heard)
+        if self._cues:
+            noticed, expected = self._cues
             cued = cued._replace(
                 saliency=noticed.saliency,
                 surprise_bits=noticed.surprise_bits,
@@ -120,13 +116,11 @@ class Performer:
         return self._on_top_of(note.played_velocity, level_db)
 
     def reflect(self) -> tuple[Hearing, int, float]:
-        """What was made of the latest note, with its voice and its saliency."""
+        """Once after each strike: what was made of the note, with its voice and its saliency."""
         noticed, expected = self._cues or self._attend()
-        _, heard, voiced = self._latest
-        hearing = Hearing(
-            heard, expected.chords, noticed.next_pitch, noticed.focus, self._times_heard > 0
-        )
-        return hearing, voiced.voice, noticed.saliency
+        heard, returned = self._heard or self._listen(), self._times_heard > 0
+        hearing = Hearing(heard, expected.chords, noticed.next_pitch, noticed.focus, returned)
+        return hearing, self._latest[1].voice, noticed.saliency
 
     def release(self, note: LiveNote) -> float:
         """How long the note is to linger."""
@@ -141,8 +135,12 @@ class Performer:
     def pedal(self, time_s: float, value: int) -> None:
         self._listener.pedal(time_s, value >= PEDAL_DOWN)
 
+    def _listen(self) -> Heard:
+        note = self._latest[0]
+        return self._listener.note_on(note.onset_s, note.pitch, note.played_velocity)
+
     def _attend(self) -> tuple[Noticed, Expected]:
-        note, _, voiced = self._latest
+        note, voiced = self._latest
         returning = voiced.is_melody and self._times_heard > 0
         return (
             self._mood.note_on(

@@ -1,12 +1,16 @@
 """What the engine asks its client, as answering takes the whole pipeline."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from ...score.performance import Performance
 from ..realtime.commands import Command
 from ..realtime.snapshot import LiveNote
+
+if TYPE_CHECKING:
+    from ...score.performance import Performance
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ TICKS_PER_SECOND = 1920  # at MIDI's default tempo
 HEADER = b"MThd\0\0\0\6\0\0\0\1" + (TICKS_PER_SECOND // 2).to_bytes(2) + b"MTrk"
 TRACK_START = len(HEADER) + 4
 END_OF_TRACK, EMPTY_TEXT = b"\0\xff\x2f\0", b"\0\xff\x01\0"
+MESSAGES_A_WRITE = 2000
 NEW_RECORDING_AFTER_S = 300.0  # of silence at the keyboard
 
 
@@ -66,8 +67,10 @@ class GrowingFile:
         if not self.path.exists() or self.path.stat().st_size < TRACK_START + 4:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             self.path.write_bytes(HEADER + len(END_OF_TRACK).to_bytes(4) + END_OF_TRACK)
-        if not (messages := self.waiting.copy()):
-            return
+        for _ in range(-(-len(self.waiting) // MESSAGES_A_WRITE)):
+            self._append([self.waiting[i] for i in range(min(len(self.waiting), MESSAGES_A_WRITE))])
+
+    def _append(self, messages: list[tuple[float, bytes]]) -> None:
         data, ticks = bytearray(), self._ticks
         for time_s, message in messages:
             delta = max(round((time_s - self._start_s) * TICKS_PER_SECOND) - ticks, 0)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...score.arrays import Bools, Floats, Ints, take_rows
-from ...score.events import BANK, BEND, CONTROL, EXPRESSION, PRESSURE, PROGRAM, SYSEX, Events
+from ...score.events import BANK, BEND, CONTROL, EXPRESSION, META, PRESSURE, PROGRAM, SYSEX, Events
 from .hands import ALL_SOUND_OFF, PEDALS, RESET_CONTROLLERS
 
 BANK_FINE, DATA, DATA_FINE, INCREMENT, DECREMENT = 32, 6, 38, 96, 97
@@ -19,7 +19,7 @@ class Chase:
     """Slow to make and quick to ask, so it is made away from the thread that plays."""
 
     def __init__(self, events: Events) -> None:
-        self._sysex = take_rows(events, (events.status >= SYSEX) & (events.status != 0xFF))
+        self._sysex = take_rows(events, (events.status >= SYSEX) & (events.status != META))
         is_setting = np.isin(events.kind, (CONTROL, PROGRAM, PRESSURE, BEND))
         is_mode = (events.kind == CONTROL) & (events.data1 >= ALL_SOUND_OFF)
         kept = is_setting & (~is_mode | (events.data1 == RESET_CONTROLLERS))
@@ -38,7 +38,8 @@ class Chase:
     def in_force(self, position_q: float) -> list[bytes]:
         """What came before a place and still holds there, in its first order."""
         past = np.searchsorted(self._events.at_q, position_q)
-        return [self._events.message(i) for i in np.flatnonzero(self._until_q[:past] >= position_q)]
+        rows = np.flatnonzero(self._until_q[:past] >= position_q)
+        return [self._events.message(i) for i in rows.tolist()]
 
     def undone(self, from_q: float, to_q: float) -> list[bytes]:
         """What puts back at rest the settings that are first made between two places."""
@@ -48,7 +49,7 @@ class Chase:
 
     def sysex(self, from_q: float, to_q: float) -> list[bytes]:
         rows = np.flatnonzero(_between(self._sysex.at_q, from_q, to_q))
-        return [self._sysex.message(i) for i in rows]
+        return [self._sysex.message(i) for i in rows.tolist()]
 
 
 def _between(at_q: Floats, from_q: float, to_q: float) -> Bools:
@@ -68,11 +69,12 @@ def _parameter_chosen(events: Events) -> Ints:
     """The number of the RPN that data entry would set at each event; an NRPN's is 2**14 more."""
     value = np.r_[events.data2, 127]
     nrpn_fine, nrpn, rpn_fine, rpn = (_latest(events, c) for c in (NRPN_FINE, NRPN, RPN_FINE, RPN))
-    return np.where(
+    chosen: Ints = np.where(
         np.maximum(nrpn, nrpn_fine) > np.maximum(rpn, rpn_fine),
         1 << 14 | value[nrpn] << 7 | value[nrpn_fine],
         value[rpn] << 7 | value[rpn_fine],
     )
+    return chosen
 
 
 def _keep_choosers(events: Events, until_q: Floats, dependent: Bools) -> None:

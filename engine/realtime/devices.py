@@ -36,6 +36,7 @@ class Devices:
         self.feedback = Feedback()
         self._jack: JackWatch | None = None
         self._wanted: dict[Direction, str] = {}  # opened as soon as it is there
+        self._known: set[Direction] = set()  # once opened, nothing of a like name will do
         self._output: SetOutput | None = None
         self._sysex = b""
         self._retry_s = 0.0
@@ -84,12 +85,14 @@ class Devices:
         self._retry_s = now_s + RETRY_S if may_retry else self._retry_s
         for ports in self.inputs, self.outputs:
             is_missing = ports.direction in self._wanted and not ports.line
-            if may_retry and is_missing and not (self._core.playing and self.outputs.line):
+            if may_retry and is_missing and not (self._core.playing or self._core.keyboard.down):
                 ports.find_systems()
             ports.refresh()
             if ports.open_name not in (None, OWN_NAMES[ports.direction], *ports.names):
                 self._unplugged(ports, now_s)
-            elif is_missing:
+            elif is_missing and (
+                ports.direction not in self._known or self._wanted[ports.direction] in ports.names
+            ):
                 self._reconnect(ports, now_s)
         if self.speaker and (failure := self.speaker.failure):
             if self._core.transport:
@@ -123,6 +126,7 @@ class Devices:
     def _connect(self, ports: Ports, port: Port | None) -> None:
         ports.close()
         self._wanted.pop(ports.direction, None)
+        self._known.discard(ports.direction)
         self.feedback = Feedback()
         if port:
             self._wanted[ports.direction] = port.name
@@ -132,6 +136,7 @@ class Devices:
         wanted = self._wanted[ports.direction]
         ports.open(wanted)
         self._wanted[ports.direction] = wanted and (ports.open_name or wanted)
+        self._known.add(ports.direction)
         ends = self.inputs.open_name, self.outputs.open_name
         is_own = ends[0] == OWN_NAMES["input"]
         self.feedback = Feedback(all(ends) and not is_own and is_one_device(*map(str, ends)))

@@ -11,6 +11,7 @@ from typing import IO, Any
 from .commands import Command
 from .snapshot import Hearing, Snapshot
 
+ATTEMPTS = 20
 SERVER_DIED = 3  # the engine's exit status when it needs a fresh start for that reason
 
 
@@ -60,5 +61,13 @@ class Sender:
     def _write(self) -> None:
         with suppress(OSError), self._pipe:
             for value in iter(self._values.get, None):
-                pickle.dump(value, self._pipe, pickle.HIGHEST_PROTOCOL)
+                self._pipe.write(_pickled(value))
                 self._pipe.flush()
+
+
+def _pickled(value: object) -> bytes:
+    """Another thread may fill in a score's cached property meanwhile, which spoils an attempt."""
+    for _ in range(ATTEMPTS - 1):
+        with suppress(RuntimeError):
+            return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+    return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)

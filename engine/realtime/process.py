@@ -41,7 +41,8 @@ class Shell:
         self._studio = Studio(self._core, self._lane)
         self._devices = Devices(self._core, self._lane(), self._reporter.tell)
         self._writing = self._lane()
-        self._held: deque[c.Command] = deque()  # moves that wait for the piece or its output
+        # Moves that wait for the piece or its output, each with the count of mixes before it
+        self._held: deque[tuple[int, c.Command]] = deque()
         self._taken = 0
         self._quit: Quit | None = None
         self._received_s = self._watch_s = -RESTING_AFTER_S
@@ -50,9 +51,10 @@ class Shell:
     def run(self) -> int:
         try:
             while not self._quit and not self._devices.server_died:
+                self._release_held(time.perf_counter())
                 self._core.step(time.perf_counter())
                 self._send()
-                self._studio.follow_controls()
+                self._studio.follow_controls(time.perf_counter())
                 self._wait(self._chores())
         except Exception as error:
             self._failed(error)
@@ -61,12 +63,15 @@ class Shell:
     def _lane(self) -> Lane:
         return Lane(self.inbox, self._failed)
 
-    def _send(self) -> None:
-        if messages := self._core.take():
-            for due_s, message in messages:
-                self._devices.send(due_s, message)
-            for due_s, message in messages:
-                self._recorder.add("heard", due_s, message)
+    def _send(self, played_s: float | None = None) -> None:
+        """The devices come first, and then the recording, which playing begins."""
+        messages = self._core.take()
+        for due_s, message in messages:
+            self._devices.send(due_s, message)
+        if played_s is not None:
+            self._recorder.touched(played_s)
+        for due_s, message in messages:
+            self._recorder.add("heard", due_s, message)
             self._reporter.stale = True
 
     def _wait(self, until_s: float) -> None:
@@ -98,15 +103,12 @@ class Shell:
         return count > 0
 
     def _receive(self, now_s: float, message: bytes) -> None:
-        if is_strike(message) or is_control(message, *PEDALS):
-            self._recorder.touched(now_s)
         self._core.receive(now_s, message)
-        self._send()
+        self._send(now_s if is_strike(message) or is_control(message, *PEDALS) else None)
         self._recorder.add("played", now_s, message)
         self._received_s, self._reporter.stale = now_s, True
 
     def _handle(self, item: Any) -> None:
-        mixes = self._studio.mixes
         try:
             if isinstance(item, c.Command):
                 self._taken += 1
@@ -115,11 +117,16 @@ class Shell:
                 item()
         except Refusal as refusal:
             self._failed(refusal)
-        self._studio.follow_controls()
-        is_mixed = not self._studio.mixing or self._studio.mixes > mixes
-        while self._held and (self._core.playing or (is_mixed and not self._devices.opening)):
-            self._core.obey(self._held.popleft(), time.perf_counter())
         self._reporter.stale = True
+
+    def _release_held(self, now_s: float) -> None:
+        """A slider that keeps moving keeps the mix behind for ever, so one fresh mix will do."""
+        while self._held:
+            is_mixed = not self._studio.mixing or self._studio.mixes > self._held[0][0]
+            if not (self._core.playing or (is_mixed and not self._devices.opening)):
+                return
+            self._core.obey(self._held.popleft()[1], now_s)
+            self._reporter.stale = True
 
     def _obey(self, command: c.Command) -> None:
         now_s = time.perf_counter()
@@ -146,10 +153,10 @@ class Shell:
             case _ if isinstance(command, MOVES):
                 if isinstance(command, c.Tap):
                     self._recorder.touched(now_s)
-                self._held.append(command)
+                self._held.append((self._studio.mixes, command))
             case _:
                 if isinstance(command, c.Panic):
-                    self._held.clear()
+                    self._held.append((self._studio.mixes, c.Pause()))  # after any that waits
                 self._core.obey(command, now_s)
 
     def _chores(self) -> float:
@@ -208,6 +215,13 @@ def _is_whole(message: bytes) -> bool:
     return len(message) == (2 if 0xC0 <= message[0] < 0xE0 else 3) and max(message[1:]) < 0x80
 
 
+def _ask_for_priority() -> None:
+    """For this thread alone, and below JACK's. It helps on a busy machine; nothing relies on it."""
+    if sys.platform == "linux":
+        with suppress(PermissionError):
+            os.sched_setscheduler(0, os.SCHED_FIFO | os.SCHED_RESET_ON_FORK, os.sched_param(2))
+
+
 def main() -> None:
     to_client = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # libraries print there
@@ -224,6 +238,7 @@ def main() -> None:
     for number in signal.SIGINT, signal.SIGTERM:
         signal.signal(number, lambda *_: shell.inbox.put(Quit()))
     threading.Thread(target=listen, daemon=True).start()
+    _ask_for_priority()
     os._exit(shell.run())  # RtMidi's destructors can hang
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import math
 import time
 from collections.abc import Callable
 from functools import partial
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from ..live.fourth_voice import Follower
     from ..live.performer import Performer
 
+MIX_S, MOST_WAIT_S = 0.006, 0.04
+
 
 class Studio:
     def __init__(self, core: Core, new_lane: Callable[[], Lane]) -> None:
@@ -31,15 +34,16 @@ class Studio:
         self._piece: Piece | None = None
         self._live: SetLive | None = None
         self._controls, self._conducted = core.controls, False
+        self._behind_s = math.inf  # since when the controls have awaited a mix
         self.mixes = 0  # handed to the core so far
 
     @property
     def mixing(self) -> bool:
-        return self._mixing.busy
+        return self._mixing.busy or self._is_behind()
 
     @property
     def busy(self) -> bool:
-        return self._mixing.busy or self._listening.busy or self._weighing.busy
+        return self.mixing or self._listening.busy or self._weighing.busy
 
     def load(self, load: Load) -> None:
         same_notes = self._load and len(self._load.plan.score.notes) == len(load.plan.score.notes)
@@ -59,9 +63,19 @@ class Studio:
         if not self._listening.busy:
             self._listening.submit(job, lambda schedule: play(schedule, time.perf_counter()))
 
-    def follow_controls(self) -> None:
-        if self._core.controls is not self._controls or self._conducted != self._is_conducted():
+    def follow_controls(self, now_s: float) -> None:
+        """A mix that cannot be ready for a note waits for it, as it would hold that note up."""
+        if not self._is_behind():
+            self._behind_s = math.inf
+            return
+        self._behind_s = min(self._behind_s, now_s)
+        is_gap = self._core.next_due_s - now_s > MIX_S and not self._mixing.busy
+        if is_gap or now_s - self._behind_s > MOST_WAIT_S:
+            self._behind_s = math.inf
             self._remix()
+
+    def _is_behind(self) -> bool:
+        return self._core.controls is not self._controls or self._conducted != self._is_conducted()
 
     def _is_conducted(self) -> bool:
         return self._core.keyboard.mode.conducts

@@ -46,7 +46,7 @@ class Transport:
                 self._clock.tick(due_s)
             else:
                 self._head.play_next(due_s)
-            if self._head.next_q == math.inf == self._loop_end_q():
+            if self._is_over():
                 self._halt(due_s)
                 self._go_to(0.0, due_s)
             self._plan()
@@ -90,7 +90,7 @@ class Transport:
         """Change to another performance of the same notes, with no jump."""
         self._catch_up(now_s)
         self._head.splice(schedule, now_s)
-        if self._next_q() == math.inf or self._head.next_q == math.inf == self._loop_end_q():
+        if self._is_over():
             self._halt(now_s)
             self._go_to(0.0, now_s)
         self._pace.carry_on(now_s)
@@ -161,6 +161,9 @@ class Transport:
     def _loop_end_q(self) -> float:
         inside = self._loop_q and self._head.position_q <= self._loop_q[1]
         return self._loop_q[1] if self._loop_q and inside else math.inf
+
+    def _is_over(self) -> bool:
+        return self._head.next_q == math.inf == self._loop_end_q()
 
     def _next_q(self) -> float:
         return min(self._head.next_q, self._clock.next_q, self._loop_end_q())

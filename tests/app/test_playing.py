@@ -77,7 +77,7 @@ def test_conducting_is_recorded_even_if_the_command_is_killed(jack, tmp_path):
         assert "Ctrl-C" in process.stderr.readline()
         keys.send(0x90, 40, 90)
         wait_for(lambda: piano.strikes == [60])
-        print(file=process.stdin, flush=True)
+        print(" ", end="", file=process.stdin, flush=True)
         wait_for(lambda: piano.strikes == [60, 62])
     wait_for(lambda: not piano.left_down and len(load(take).notes) == 2)
     assert load(recordings()[0] / "played.mid").notes.pitch.tolist() == [40]

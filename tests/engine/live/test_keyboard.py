@@ -187,6 +187,8 @@ def test_memory_stays_flat():
         gc.collect()
         return tracemalloc.get_traced_memory()[0]
 
+    for pitch in range(40, 90):  # every voice is met, and has its memory, before the count begins
+        rig.receive(0x90, pitch, 70)
     bytes_after(50)
     tracemalloc.start()
     try:
