@@ -58,7 +58,7 @@ class ActivityBar(QFrame):
         self.setLayout(row(self.input, 4, self._hint, *options, self.save, panic, margins=(14, 5)))
         self.hide()
         keyboard.changed.connect(self._refresh)
-        desk.present.switched.connect(self._follow_theme)
+        desk.present.changed.connect(self._follow_theme)
 
     def _improviser(self) -> QLayout:
         self.theme = Choice("Theme", THEMES)
@@ -77,7 +77,7 @@ class ActivityBar(QFrame):
             self._desk.composer.improvise(bars, self.entropy.amount, on_played=on_played)
 
     def _follow_theme(self) -> None:
-        if self._desk.present.is_live:
+        if self._desk.present.is_live and self._desk.player.snapshot.live_notes:
             self.theme.show_value(True)
 
     def _refresh(self) -> None:

@@ -13,7 +13,7 @@ from .document import Document
 from .notices import Notices, Offer
 from .preferences import Preferences
 
-POLL_MS = 20
+POLL_MS, RESTING_POLL_MS = 20, 70
 JUST_AFTER_Q = 0.5  # from so near a bar line, "back" means the bar before
 
 
@@ -117,6 +117,9 @@ class Player(QObject):
         if now is before:
             return
         self.snapshot = now
+        is_resting = now.ready and not (now.playing or now.input) and now.mode == to.Mode.OFF
+        if (interval := RESTING_POLL_MS if is_resting else POLL_MS) != self._timer.interval():
+            self._timer.setInterval(interval)
         for notice in now.notices:
             if notice not in before.notices:
                 tell = self._notices.warn if notice.is_refusal else self._notices.say

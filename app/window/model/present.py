@@ -80,7 +80,8 @@ class Present(QObject):
         activity, snapshot = self._keyboard.activity, self._player.snapshot
         newest = snapshot.live_notes[-1].number if snapshot.live_notes else -1
         has_just_begun = activity != self._activity and activity != Activity.IMPROVISE
-        if self._player.is_playing or not self._keyboard.plays_notes:
+        has_no_theme = activity == Activity.IMPROVISE and not snapshot.live_notes
+        if self._player.is_playing or has_no_theme or not self._keyboard.plays_notes:
             self._switch(False)
         elif newest != self._newest_live or has_just_begun:
             self._switch(True)

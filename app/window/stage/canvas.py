@@ -29,7 +29,7 @@ def ramp(stops: tuple[str, ...], size: int) -> Colours:
 class Canvas:
     """An image in the screen's own pixels, drawn on in Qt's device-independent ones."""
 
-    def __init__(self, width: int, height: int, scale: float, background: int = 0) -> None:
+    def __init__(self, width: int, height: float, scale: float, background: int = 0) -> None:
         self.width, self.height, self.scale = width, height, scale
         rows, columns = (max(int(np.ceil(side * scale)), 1) for side in (height, width))
         self.pixels: Colours = np.full((rows, columns), background, np.uint32)

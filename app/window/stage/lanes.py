@@ -76,7 +76,7 @@ class DynamicsLane(Lane):
 
     def heights(self, scene: Scene, time: Floats) -> tuple[Floats, Floats]:
         written, performed = (
-            (steps.around(time, self.reach(0.25)) - 20) / 100
+            (steps.around(time, self.reach(0.25)) - 20) / 107
             for steps in (scene.backdrop.dynamics, scene.dynamics)
         )
         return written, performed

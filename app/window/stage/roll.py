@@ -16,7 +16,7 @@ from .view import View
 
 MOST_IN_DETAIL = 2500  # notes in sight; beyond this, ghosts and corners are too small to see
 MOST_NAMED = 200
-COATS = 3  # how many times over the notes may cover the roll before we stop painting them whole
+MOST_COATS = 3  # notes that would cover the roll more often than this are cut short
 KEYS_WIDTH = 34
 
 
@@ -46,28 +46,36 @@ class Roll(Strip):
 
     def draw(self, canvas: Canvas, scene: Scene) -> None:
         view, notes = self.view, scene.backdrop
-        rows = len(canvas.pixels)
-        pitch_of_row = view.high - 1 - np.arange(rows) * (view.high - view.low) // rows
-        canvas.pixels[np.isin(pitch_of_row % 12, BLACK_CLASSES)] = rgba(theme().black_row)
-        if (beats := self.spaced(notes.beats, 22)).step == 1:
-            canvas.columns(self.x_of(notes.beats[list(beats)]), rgba(theme().line, 0.35))
-        self.draw_bar_lines(canvas, scene)
-        if view.heat and not notes.is_live:
-            self._draw_heat(canvas, view.heat)
+        pitches, rows = view.high - view.low, len(canvas.pixels)
+        from_top = np.arange(rows) * pitches // rows  # for each row of pixels
         seen = scene.between(view.left, view.right)
         left, right = self._edges(scene.start[seen], scene.end[seen])
-        room = COATS * self.width() * (view.high - view.low)
-        if len(seen) <= MOST_IN_DETAIL and (right - left).sum() <= room / COATS:
+        coats = (right - left).sum() / (self.width() * pitches)
+        if len(seen) <= MOST_IN_DETAIL and coats <= 1:
+            self._draw_paper(canvas, scene, from_top)
+            if view.heat and not notes.is_live:
+                self._draw_heat(canvas, view.heat)
             self._draw_near(canvas, scene, seen)
             return
-        if (right - left).sum() > room:
-            right = np.minimum(right, left + max(room / len(seen), 1.0))
-        # One pixel row to a pitch, stretched afterwards.
-        far = Canvas(self.width(), view.high - view.low, 1.0)
-        top = view.high - 1 - notes.pitch[seen]
-        far.boxes(left, right, top, top + scene.audible[seen], view.colours(scene)[seen])
-        with QPainter(canvas.image) as painter:
-            painter.drawImage(self.rect(), far.image)
+        if coats > MOST_COATS:
+            longest = MOST_COATS * self.width() * pitches / len(seen)
+            right = np.minimum(right, left + max(longest, 1.0))
+        # From afar, one row of pixels stands for a pitch, and is repeated afterwards.
+        far = Canvas(self.width(), pitches / canvas.scale, canvas.scale, rgba(theme().stage))
+        self._draw_paper(far, scene, np.arange(len(far.pixels)))
+        top = (view.high - 1 - notes.pitch[seen]) / far.scale
+        far.boxes(
+            left, right, top, top + scene.audible[seen] / far.scale, view.colours(scene)[seen]
+        )
+        far.pixels.take(from_top, axis=0, out=canvas.pixels, mode="clip")
+
+    def _draw_paper(self, canvas: Canvas, scene: Scene, from_top: Ints) -> None:
+        is_black = np.isin((self.view.high - 1 - from_top) % 12, BLACK_CLASSES)
+        canvas.pixels[is_black] = rgba(theme().black_row)
+        beats = scene.backdrop.beats
+        if (in_sight := self.spaced(beats, 22)).step == 1:
+            canvas.columns(self.x_of(beats[list(in_sight)]), rgba(theme().line, 0.35))
+        self.draw_bar_lines(canvas, scene)
 
     def _edges(self, start: Floats, end: Floats) -> tuple[Floats, Floats]:
         left = np.maximum(self.x_of(start), 0.0)

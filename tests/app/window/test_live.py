@@ -92,7 +92,9 @@ def test_conducting_takes_the_space_bar_as_a_tap(window, engine):
 
 
 def test_the_improviser_plays_on_what_was_just_played(window, desk, engine):
+    from_menu(window, "Live", "Echo")
     from_menu(window, "Live", "Improvise")
+    assert window.activity_bar.theme.currentText() == "This piece" and not window.stage.view.is_live
     theme = [60, 62, 64, 65, 67, 65, 64, 62]
     tell(desk, live_notes=phrase(*theme))
     window.activity_bar.entropy.setValue(0)
