@@ -21,6 +21,7 @@ from agogic.training.pianists_sound import Foot, clock, is_joined
 RUN_GAP_S = 0.25  # at most, between the notes of a run
 SETTLED_S = 0.15  # after a new chord, by when the old one should be gone
 ENDING_S = 3.0
+LOW_BASS = 48
 
 
 def lurching(piece, played):
@@ -52,6 +53,25 @@ def blurred_changes(piece, played, foot, analysis):
     return 100 * np.mean(over_s[np.isfinite(over_s)] > SETTLED_S)
 
 
+def lost_basses(piece, played, foot, analysis):
+    """The share of low, short bass notes that are damped while their chord goes on above them."""
+    sheet, root, pitch = piece.sheet, analysis.harmony.chord_root, piece.plain.notes.pitch
+    onsets = piece.plain.onsets
+    bass, above = onsets.first_note[:-1], onsets.first_note[1:]
+    leaps = (
+        (pitch[bass] < LOW_BASS) & (pitch[above] - pitch[bass] >= 7) & (root[bass] == root[above])
+    )
+    leaps &= sheet.onset[bass] + sheet.duration[bass] <= sheet.onset[above] + 1e-3
+    leaps &= foot.is_down(played[above, ONSET] + SETTLED_S)
+    over_s = (foot.damped_s(played)[bass] - played[above, ONSET])[leaps]
+    return 100 * np.mean(over_s[np.isfinite(over_s)] < SETTLED_S)
+
+
+def unsteadiness(piece, played):
+    """The median change of tempo from one quarter to the next, in per cent."""
+    return 100 * np.nanmedian(np.abs(np.diff(curves(piece.sheet, played)["rubato"])))
+
+
 def ending(piece, played):
     """How much longer the last seconds take than at the performance's mean tempo, in per cent."""
     first_q, last_q = piece.sheet.onset[[0, -1]]
@@ -67,8 +87,10 @@ def faults(piece, played, foot, analysis, is_legato):
     again, velocity = np.flatnonzero(source >= 0), played[:, VELOCITY]
     return {
         "unevenness of runs, %": lurching(piece, played),
+        "unsteadiness of the pulse, %": unsteadiness(piece, played),
         "melody buried, % of chords": buried_melody(piece, played, analysis),
         "bass held into a new chord, %": blurred_changes(piece, played, foot, analysis),
+        "bass lost within a chord, %": lost_basses(piece, played, foot, analysis),
         "gaps in legato, % of notes": 100
         - 100 * np.nanmean(is_joined(piece.sheet, played, foot)[is_legato]),
         "pedal down, % of onsets": 100 * foot.is_down(played[:, ONSET] + SETTLED_S).mean(),

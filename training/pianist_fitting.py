@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from torch import Tensor
-from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from ..models.pianist.inputs import Inputs
 from ..score.arrays import Bools
@@ -15,13 +14,13 @@ from .pianist_model import Batch, Names, PianistNet
 from .pianist_targets import Targets
 
 # How often a passage is shown without a source of inputs, so that the net leans on none of them.
-HIDDEN = {"hands": 0.1, "markings": 0.1, "analysis": 0.3, "rules": 0.3}
+HIDDEN = {"hands": 0.1, "markings": 0.1, "analysis": 0.2, "rules": 0.2}
+AVERAGED = 0.125  # of the steps: how far back the average of the weights reaches
 WARM_UP = 0.06  # of the steps; after it the rate falls steadily
 
 
 @dataclass(frozen=True, eq=False)
 class Example:
-    piece: str
     inputs: Inputs
     targets: Targets
     importance: float  # how often its passages are drawn
@@ -29,16 +28,17 @@ class Example:
 
 @dataclass(frozen=True)
 class Recipe:
-    width: int = 64
-    memory: int = 64
-    dropout: float = 0.25
-    steps: int = 1500
-    passages: int = 16
-    passage_onsets: int = 160
-    rate: float = 5e-3
+    width: int = 96
+    memory: int = 48
+    # For notes and for onsets. There are few examples of rubato, and they are soon learned by heart.
+    dropout: tuple[float, float] = (0.15, 0.35)
+    column_dropout: float = 0.05
+    column_shift: float = 0.12
+    steps: int = 2600
+    passages: int = 24
+    passage_onsets: int = 112
+    rate: float = 4e-3
     decay: float = 0.25
-    column_dropout: float = 0.1
-    column_shift: float = 0.1
 
 
 def fit(examples: Sequence[Example], names: Names, recipe: Recipe, seed: int) -> PianistNet:
@@ -46,7 +46,7 @@ def fit(examples: Sequence[Example], names: Names, recipe: Recipe, seed: int) ->
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
     net = PianistNet(len(names[0]), len(names[1]), recipe.width, recipe.memory, recipe.dropout)
-    average = AveragedModel(net, multi_avg_fn=get_ema_multi_avg_fn(1 - 8 / recipe.steps))
+    average = {name: weights.clone() for name, weights in net.state_dict().items()}
     optimiser = torch.optim.AdamW(net.parameters(), weight_decay=recipe.decay, fused=True)
     importance = np.array([example.importance for example in examples])
     sources = [np.array([[n.startswith(s) for n in each] for s in HIDDEN]) for each in names]
@@ -63,15 +63,16 @@ def fit(examples: Sequence[Example], names: Names, recipe: Recipe, seed: int) ->
             ),
         )
         with torch.autocast("cpu", torch.bfloat16):
-            answers = net(batch)
+            notes, onsets = net(batch)
         net.zero_grad()
-        loss(*answers, batch, passages).backward()
+        torch.autograd.backward(loss(notes, onsets, batch, passages))
         torch.nn.utils.clip_grad_norm_(net.parameters(), 1.0)
         through = (step + 1) / recipe.steps
         optimiser.param_groups[0]["lr"] = recipe.rate * min(through / WARM_UP, 1.02 - through)
         optimiser.step()
-        average.update_parameters(net)
-    net.load_state_dict(average.module.state_dict())
+        for name, weights in net.state_dict().items():
+            average[name].lerp_(weights, min(1 / (AVERAGED * recipe.steps), 1.0))
+    net.load_state_dict(average)
     return net.eval()
 
 

@@ -115,7 +115,7 @@ def _lengthening(
         ends_s = gaps_s.view(len(passages), -1).cumsum(dim=1).flatten()
         at = [(first + edge.long(), 1 - edge.frac()) for edge in (start, end)]
         start_s, end_s = (ends_s[i] - left * gaps_s[i] for i, left in at)
-        return (end_s - start_s).clamp(min=1e-3)
+        return torch.clamp(end_s - start_s, min=1e-3)
 
     return (seconds(gap_s * stretch.exp()) / seconds(gap_s)).log(), written, theirs, passage.long()
 
@@ -128,7 +128,7 @@ def _curve_loss(ours: Tensor, theirs: Tensor, passage: Tensor, count: int) -> Te
     a, b, aa, bb, ab = (total / (n + 1) for total in sums)
     # The passage's own spread is left out of the divisor: a calm passage counts for less.
     agreement = (ab - a * b) / (aa - a * a + 0.05).sqrt()
-    return (0.5 * (aa - 2 * ab + bb) - CORRELATION * agreement).mean()
+    return torch.mean(0.5 * (aa - 2 * ab + bb) - CORRELATION * agreement)
 
 
 def _choice_loss(logits: Tensor, wanted: Tensor) -> Tensor:

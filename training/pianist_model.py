@@ -49,20 +49,28 @@ class Batch(NamedTuple):
         )
 
 
-class Dropout:
+class Dropout(nn.Module):
     """Cuts masks out of one long one, since drawing them would take longer than the layers do."""
 
     def __init__(self, rate: float) -> None:
+        super().__init__()
         self.masks = ((torch.rand(1 << 23) >= rate) / (1 - rate)).bfloat16()
 
-    def __call__(self, x: Tensor) -> Tensor:
+    def forward(self, x: Tensor) -> Tensor:
+        if not self.training:
+            return x
         first = int(torch.randint(len(self.masks) - x.numel(), ()))
         return x * self.masks[first : first + x.numel()].view(x.shape)
 
 
 class PianistNet(nn.Module):
     def __init__(
-        self, note_columns: int, onset_columns: int, width: int, memory: int, dropout: float
+        self,
+        note_columns: int,
+        onset_columns: int,
+        width: int,
+        memory: int,
+        dropout: tuple[float, float],
     ) -> None:
         super().__init__()
         self.note_in = nn.Linear(note_columns, width)
@@ -77,19 +85,16 @@ class PianistNet(nn.Module):
         self.note_out = nn.Linear(width, len(NOTE_ANSWERS))
         self.onset_hidden = nn.Linear(2 * memory, 2 * width)
         self.onset_out = nn.Linear(2 * width, len(ONSET_ANSWERS))
-        self.dropout = Dropout(dropout)
+        self.drop_notes, self.drop_onsets = map(Dropout, dropout)
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        def drop(x: Tensor) -> Tensor:
-            return self.dropout(x) if self.training else x
-
         def along_lines(i: int, notes: Tensor) -> Tensor:
             beside = (notes.index_select(0, link) for link in (batch.before, batch.after))
             hidden = self.line[i](torch.cat((notes, *beside), dim=1)).relu()
-            change: Tensor = self.line_out[i](drop(hidden))
+            change: Tensor = self.line_out[i](self.drop_notes(hidden))
             return notes + change
 
-        notes = along_lines(0, drop(self.note_in(batch.notes).relu()))
+        notes = along_lines(0, self.drop_notes(self.note_in(batch.notes).relu()))
         columns = batch.onsets.flatten(0, 1).to(notes.dtype)
         mean = torch.zeros(len(columns), notes.shape[1]).index_add(
             0, batch.onset, notes * batch.share
@@ -97,9 +102,9 @@ class PianistNet(nn.Module):
         outer = (notes.index_select(0, link) for link in (batch.top, batch.bottom))
         onsets = self.onset_in(torch.cat((columns, mean.to(notes.dtype), *outer), dim=1)).relu()
         for lstm in self.lstm:
-            remembered = lstm(drop(onsets).unflatten(0, batch.onsets.shape[:2]))[0]
+            remembered = lstm(self.drop_onsets(onsets).unflatten(0, batch.onsets.shape[:2]))[0]
             onsets = onsets + remembered.flatten(0, 1)
-        onsets = drop(onsets)
+        onsets = self.drop_onsets(onsets)
         notes = notes + self.at_onset(onsets).index_select(0, batch.onset)
         notes = notes + self.at_release(onsets).index_select(0, batch.release)
         notes = along_lines(2, along_lines(1, notes))

@@ -16,15 +16,17 @@ from .pianists_measures import judge, summarise
 
 # What a player decides with the whole form in mind: phrasing, the ending and repeats.
 CONSCIOUS = (
+    "final_ritard",
     "phrase_arch_4",
     "phrase_arch_5",
     "phrase_arch_6",
     "phrase_ritardando_4",
     "phrase_articulation",
-    "final_ritard",
     "repeat_echo",
 )
-STEP, MOST = 0.1, 1.0
+STEP = 0.1
+MOST = 0.6  # the corpus has no short pieces, and more would overload their endings
+WORTH_A_STEP = 0.00005  # of mean r
 
 
 def fit_conscious_rules(nets: Ensemble, held: Sequence[Piece]) -> None:
@@ -42,7 +44,7 @@ def fit_conscious_rules(nets: Ensemble, held: Sequence[Piece]) -> None:
     for name in CONSCIOUS:
         while weights[name] < MOST:
             raised = weights | {name: round(weights[name] + STEP, 2)}
-            if (tried := figures(raised))["mean_r"] <= best["mean_r"]:
+            if (tried := figures(raised))["mean_r"] < best["mean_r"] + WORTH_A_STEP:
                 break
             weights, best = raised, tried
     print("with rules:", best, weights, sep="\n")

@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -99,7 +100,7 @@ def read_rows(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def mean_of_known(arrays: list[Floats]) -> Floats:
+def mean_of_known(arrays: Sequence[Floats]) -> Floats:
     with np.errstate(invalid="ignore"):
         mean: Floats = np.nansum(arrays, axis=0) / np.isfinite(arrays).sum(axis=0)
     return mean
@@ -110,4 +111,6 @@ def as_take(performance: Performance) -> Floats:
     pedal = performance.added.is_control(SUSTAIN)
     latest = np.searchsorted(performance.added.at_q[pedal], performance.release_q, side="right")
     depth = np.r_[0, performance.added.data2[pedal]][latest]
-    return np.c_[performance.onset_s, performance.duration_s, performance.velocity, depth]
+    return np.column_stack(
+        (performance.onset_s, performance.duration_s, performance.velocity, depth)
+    )

@@ -15,7 +15,7 @@ from .layers import NOTE_ANSWERS, ONSET_ANSWERS, USUAL_SIZE, Weights, forward
 
 # A long piece is read a passage at a time, which bounds the memory. The margins are read and
 # thrown away; they are as long as the passages that the net was trained on.
-PASSAGE_ONSETS, MARGIN_ONSETS = 4000, 160
+PASSAGE_ONSETS, MARGIN_ONSETS = 3000, 112
 
 Answers = dict[str, Floats]  # by name, for each note or onset of the outline
 

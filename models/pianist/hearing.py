@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ...score.analysis import DIMINISHED, MAJOR, PHRASE, SECTION, SUBPHRASE, Analysis
-from ...score.arrays import take_rows
+from ...score.arrays import Bools, Ints, take_rows
 from ...score.deviations import Deviations
 from ...score.score import Score
 from .columns import Columns, following, one_hot, previous
@@ -15,15 +15,14 @@ from .outline import Outline
 def describe_analysis(whole: Score, outline: Outline, heard: Analysis) -> tuple[Columns, Columns]:
     rows, top = outline.rows, outline.rows[outline.top]
     harmony, pitch = heard.harmony, outline.score.notes.pitch
-    over_root = (pitch - harmony.chord_root[rows]) % 12
-    quality = harmony.chord_quality[rows]
+    tones = chord_tones(pitch, harmony.chord_root[rows], harmony.chord_quality[rows])
     notes: Columns = {
         "melody": heard.voices.is_melody[rows],
         "bass line": heard.voices.is_bass[rows],
         "degree": one_hot((pitch - harmony.key[rows]) % 12, 12),
-        "root": over_root == 0,
-        "third": over_root == np.where(quality == MAJOR, 4, 3),
-        "fifth": over_root == np.where(quality == DIMINISHED, 6, 7),
+        "root": tones[:, 0],
+        "third": tones[:, 1],
+        "fifth": tones[:, 2],
     }
     here = take_rows(harmony, top)
     new_chord = here.chord_root != previous(here.chord_root)
@@ -52,6 +51,13 @@ def describe_analysis(whole: Score, outline: Outline, heard: Analysis) -> tuple[
             columns[f"{name} ends"] = 2 * ending[:, None] * np.exp(-left_s[:, None] / (0.05, 1.0))
             columns[f"way through the {name}"] = (since_s - left_s) / (since_s + left_s + 0.1)
     return notes, columns
+
+
+def chord_tones(pitch: Ints, root: Ints, quality: Ints) -> Bools:
+    """[note, 3]: whether it is the root, the third or the fifth of its chord."""
+    third, fifth = np.where(quality == MAJOR, 4, 3), np.where(quality == DIMINISHED, 6, 7)
+    tones: Bools = ((pitch - root) % 12)[:, None] == np.c_[0 * third, third, fifth]
+    return tones
 
 
 def describe_rules(

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...score.arrays import Floats, Ints, take_rows
-from ...score.marks import Mark, Marks
+from ...score.arrays import Bools, Floats, Ints
+from ...score.marks import Mark
 from ...score.score import Score
 from .columns import Columns, following, previous
 from .lines import Lines
@@ -33,15 +33,14 @@ ONSET_MARKS = (
     Mark.SLUR_END,
     Mark.ARPEGGIO,
 )
-MOST_HANDS = 2
+HANDS = 2
 
 
 def describe_hands(outline: Outline) -> tuple[Columns, Columns]:
-    """Nothing, unless the music lies on exactly two staves or in two parts."""
+    """Nothing, unless the music lies in exactly two parts; a score has one for each staff."""
     score = outline.score
-    staff = score.part if score.marks is None else score.marks.staff
-    is_first = staff == staff[0]
-    if len(np.unique(staff)) != MOST_HANDS:
+    is_first = score.part == 0
+    if score.part.max() + 1 != HANDS:
         return {}, {}
     pitch, onsets = score.notes.pitch, score.onsets
     is_right = is_first == (pitch[is_first].mean() > pitch[~is_first].mean())
@@ -60,9 +59,8 @@ def describe_hands(outline: Outline) -> tuple[Columns, Columns]:
 
 
 def describe_markings(whole: Score, outline: Outline, lines: Lines) -> tuple[Columns, Columns]:
-    if whole.marks is None:
+    if whole.marks is None or (marks := outline.score.marks) is None:
         return {}, {}
-    marks: Marks = take_rows(whole.marks, outline.rows)
     onsets, top = outline.score.onsets, outline.top
     flags = np.bitwise_or.reduceat(marks.flags, onsets.first_note)
     dynamic = marks.dynamic[top]
@@ -101,7 +99,7 @@ def describe_markings(whole: Score, outline: Outline, lines: Lines) -> tuple[Col
     return notes, columns
 
 
-def _distances_s(marked: np.ndarray, at_s: Floats) -> tuple[Floats, Floats, Ints, Ints]:
+def _distances_s(marked: Bools, at_s: Floats) -> tuple[Floats, Floats, Ints, Ints]:
     """The time since the last marked onset and until the next, and which onsets those are."""
     index = np.arange(len(at_s))
     last = np.maximum.accumulate(np.where(marked, index, 0))

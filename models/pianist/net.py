@@ -40,8 +40,10 @@ def play(
     if not len(outline.rows):
         return Deviations()
     nets = nets or trained()
-    described = describe(score, outline, analysis, rule_outputs)
-    answers = nets.answer(Inputs.of(outline, described, nets.note_names, nets.onset_names))
+    names = nets.note_names, nets.onset_names
+    answers = nets.answer(
+        Inputs.of(outline, describe(score, outline, analysis, rule_outputs), *names)
+    )
     if seed is not None:
         answers = another_take(answers, outline, seed)
     return interpret(answers, score, outline, analysis)

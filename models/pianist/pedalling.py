@@ -5,16 +5,20 @@ from typing import NamedTuple
 import numpy as np
 
 from ...score.analysis import Analysis
-from ...score.arrays import Bools, Floats, kernel, last_at_or_before
+from ...score.arrays import Bools, Floats, Ints, kernel, last_at_or_before, take_rows
 from ...score.marks import Mark
 from .answers import Answers, chance
 from .columns import Spans, following, previous, running_totals
+from .hearing import chord_tones
 from .layers import PEDAL_MIDDLE, PEDAL_UNIT
 from .outline import Outline
 
 STEADY_S = 0.2  # the wish is averaged over this long either way, so that the foot does not flutter
 QUICKEST_CHANGE_S = 0.25
 DUE = 0.6  # the chances of a change add up from onset to onset, and one is due at this sum
+# The pedal keeps a low bass while its chord is filled in above it.
+HIGHEST_BASS, OVER_THE_BASS, BASS_RINGS_S = 52, 7, 3.0
+A_TUNE, TUNE_DETACHMENT = 1.15, 0.35  # a line with this few notes at once is nearly sung
 CAUGHT_S = 0.09  # a key that is held this long after a change is caught by the pedal
 # The chances between which a note goes from detached to legato. With no pedal at all to lend
 # resonance, a doubtful note is joined.
@@ -30,16 +34,19 @@ def plan_pedal(length: Floats, answers: Answers, outline: Outline, analysis: Ana
     score, onsets = outline.score, outline.score.onsets
     wish = _wish(length, answers, outline)
     likely = chance(answers["pedal change"])
-    root = analysis.harmony.chord_root[outline.rows[outline.top]]
-    bass = np.logical_or.reduceat(analysis.voices.is_bass[outline.rows], onsets.first_note)
-    needed = (root != previous(root)) & bass
-    likely[needed] = 1.0
+    harmony, pitch = take_rows(analysis.harmony, outline.rows), score.notes.pitch
+    root, lowest = harmony.chord_root[outline.top], pitch[outline.bottom]
+    is_new = root != previous(root)
+    in_chord = np.any(chord_tones(pitch, harmony.chord_root, harmony.chord_quality), axis=1)
+    fills_in = ~is_new & (in_chord[outline.top] | (onsets.size > 2))
+    has_bass = np.logical_or.reduceat(analysis.voices.is_bass[outline.rows], onsets.first_note)
+    likely[is_new & has_bass] = 1.0
     if score.marks is not None:  # where the score marks the pedal, that is what will be played
         marked = score.marks.has(Mark.PEDAL)[outline.bottom]
         wish[marked] = 1.0
         likely[marked] = score.marks.has(Mark.PEDAL_START)[outline.bottom][marked]
     changes = np.zeros(len(onsets), np.bool_)
-    _choose_changes(likely, following(likely), onsets.at_s, changes)
+    _choose_changes(likely, following(likely), onsets.at_s, lowest, fills_in, changes)
     return Pedalling(wish, changes)
 
 
@@ -55,13 +62,20 @@ def _wish(length: Floats, answers: Answers, outline: Outline) -> Floats:
 
 
 @kernel
-def _choose_changes(likely: Floats, next_likely: Floats, at_s: Floats, changes: Bools) -> None:
-    total, last_s = 0.0, -np.inf
+def _choose_changes(
+    likely: Floats, next_likely: Floats, at_s: Floats, lowest: Ints, fills_in: Bools, changes: Bools
+) -> None:
+    total, last_s, bass, bass_s = 0.0, -np.inf, 127, 0.0
     for i in range(len(likely)):
+        over_bass = lowest[i] >= bass + OVER_THE_BASS and at_s[i] - bass_s < BASS_RINGS_S
+        if likely[i] < 1 and fills_in[i] and over_bass:
+            continue
         total += likely[i]
         is_best = likely[i] >= next_likely[i] or likely[i] >= DUE
         if likely[i] == 1 or (total >= DUE and is_best and at_s[i] - last_s >= QUICKEST_CHANGE_S):
-            changes[i], total, last_s = True, 0.0, at_s[i]
+            changes[i], total, last_s, bass = True, 0.0, at_s[i], 127
+        if lowest[i] <= bass and lowest[i] <= HIGHEST_BASS:
+            bass, bass_s = lowest[i], at_s[i]
 
 
 def key_lengths(
@@ -73,6 +87,10 @@ def key_lengths(
     joined = np.where(is_last, 1.0, chance(answers["joined"]))
     legato = np.interp(joined, JOINED_RANGE, (0.0, 1.0))
     dry = np.minimum(length, 0.0) * np.interp(joined, DRY_JOINED_RANGE, (1.0, 0.0))
+    # The nets never heard a tune alone, and take it for a crisp fugue subject.
+    is_tune = np.mean(outline.release - onsets.of_note) * onsets.size.mean() < A_TUNE
+    if is_tune and outline.score.marks is None:
+        return TUNE_DETACHMENT * dry, TUNE_DETACHMENT * dry
 
     # The key may rise once the pedal that lasts to the note's end has gone down.
     down = pedal.wish > 0.5

@@ -9,16 +9,18 @@ from ...score.arrays import Floats
 from .answers import Answers, size_of
 from .outline import Outline
 
-# Of a pianist's standard deviation. Part of a pianist's asynchrony is accident, and to
-# make all of it deliberate would exaggerate.
-SHARE = {"dynamics": 1.0, "articulation": 0.9, "asynchrony": 0.75}
+# Of a pianist's standard deviation. Part of a pianist's asynchrony is accident, and to make all of
+# it deliberate would exaggerate.
+SHARE = {"articulation": 0.9, "asynchrony": 0.75}
 MOST_GAIN = 2.6  # where the net has little to say, little is done
 LEAST_KEPT_OF_MARKS, LEAST_KEPT_OF_VELOCITIES, LEAST_KEPT_OF_TEMPO = 0.6, 0.75, 0.8
-STRETCH_RANGE = (-0.7, 1.1)  # log
-USUAL_TEMPO_GAIN, LARGE_GESTURES, QUICK_NOTES = 1.1, 0.5, 0.2
+# The nets learned from concert pieces, and a few bars do not earn a sonata's gestures. These go from
+# a short piece to a long one. The stretch is a log, which is neared but never reached.
+PIECE_S, MOST_STRETCH, DYNAMICS_SHARE = (15.0, 80.0), (0.3, 1.5), (0.8, 1.0)
+USUAL_TEMPO_GAIN, LARGE_GESTURES, QUICK_NOTES = 1.2, 0.5, 0.25
 QUICK_GAP_S = (0.15, 0.45)  # from wholly quick to not at all
 # The last chord is held longer by the least of: a time, a share of the piece, and of itself.
-LAST_CHORD_S, LAST_CHORD_SHARE, LAST_CHORD_STRETCH = 1.0, 0.03, 0.6
+LAST_CHORD_S, LAST_CHORD_SHARE, LAST_CHORD_STRETCH = 1.0, 0.025, 0.6
 
 
 def gain_for(curve: Floats, size: float) -> float:
@@ -53,13 +55,15 @@ def around_written(whole: Floats, written: Floats, size: float, least_kept: floa
     own = whole - slope * written
     kept = max(slope * gain_for(whole, size), least_kept)
     room = np.sqrt(max(size**2 - kept**2 * variance, 0.0))
-    return own * gain_for(own, max(room, min(float(own.std()), size))) + (kept - 1) * written
+    own *= gain_for(own, max(room, min(float(own.std()), size)))
+    change: Floats = own + (kept - 1) * written
+    return change
 
 
 def velocity_change(answers: Answers, outline: Outline) -> Floats:
     pianists = size_of(answers, "dynamics")
     written = outline.score.notes.velocity.astype(np.float64)
-    size = SHARE["dynamics"] * pianists
+    size = pianists * float(np.interp(outline.gap_s.sum(), PIECE_S, DYNAMICS_SHARE))
     # Velocities that someone chose stay whole, unless they alone are wider than a pianist's.
     least_kept = float(np.clip(pianists / max(written.std(), 1.0), LEAST_KEPT_OF_VELOCITIES, 1.0))
     if outline.score.marks is not None:
@@ -68,7 +72,7 @@ def velocity_change(answers: Answers, outline: Outline) -> Floats:
 
 
 def log_stretch(answers: Answers, outline: Outline) -> Floats:
-    """For each onset. The last onset comes when it is written to, and is then held a little."""
+    """For each onset. The piece keeps its written length."""
     gap_s, written = outline.gap_s[:-1], outline.written_rubato[:-1]
     if len(gap_s) < 2:
         return np.zeros(len(outline.gap_s))
@@ -90,10 +94,13 @@ def log_stretch(answers: Answers, outline: Outline) -> Floats:
     whole *= np.sqrt(USUAL_TEMPO_GAIN * gain_for(by_quarter, rubato))
 
     change = around_written(whole, written, float(whole.std()), LEAST_KEPT_OF_TEMPO)
-    change = np.clip(change, *STRETCH_RANGE)
+    most = np.interp(gap_s.sum(), PIECE_S, MOST_STRETCH)
+    change = most * np.tanh(change / most)
     change -= np.log(np.average(np.exp(change), weights=gap_s))
-    held_s = min(LAST_CHORD_S, LAST_CHORD_SHARE * float(gap_s.sum()))
-    return np.r_[change, np.log1p(min(held_s / outline.gap_s[-1], LAST_CHORD_STRETCH))]
+    held_s = min(
+        LAST_CHORD_S, LAST_CHORD_SHARE * gap_s.sum(), LAST_CHORD_STRETCH * outline.gap_s[-1]
+    )
+    return np.append(change + np.log1p(-held_s / gap_s.sum()), np.log1p(held_s / outline.gap_s[-1]))
 
 
 def _mean_over(log_factor: Floats, at_q: Floats, start_q: Floats, end_q: Floats) -> Floats:

@@ -18,7 +18,7 @@ def another_take(answers: Answers, outline: Outline, seed: int) -> Answers:
 
     def wander() -> Floats:
         knots = rng.standard_normal(int(gesture[-1]) + 2)
-        return np.interp(gesture, np.arange(len(knots)), knots)
+        return np.asarray(np.interp(gesture, np.arange(len(knots)), knots))
 
     def varied(curve: Floats, rows: slice | np.ndarray) -> Floats:
         shape = curve - curve.mean()

@@ -60,8 +60,14 @@ def test_lines_follow_the_nearest_pitch_under_a_held_note_and_across_a_rest():
     outline = Outline.of(tune("G5:2 A5:1 - B5", "C3 D3 E3 F3 G3"))
     pitch, lines = outline.score.notes.pitch, find_lines(outline)
     assert dict(zip(pitch, pitch[lines.after], strict=True)) == {
-        79: 81, 81: 83, 83: 83,
-        48: 50, 50: 52, 52: 53, 53: 55, 55: 55,
+        79: 81,
+        81: 83,
+        83: 83,
+        48: 50,
+        50: 52,
+        52: 53,
+        53: 55,
+        55: 55,
     }
     assert (lines.before[lines.after[:-2]] == np.arange(len(pitch) - 2)).all()
     assert sounding_range(outline)[1].tolist() == [79, 79, 81, 53, 83]

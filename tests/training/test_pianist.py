@@ -7,7 +7,7 @@ from agogic.models.pianist.inputs import Inputs, column_names
 from agogic.score import load
 from agogic.training.pianist_targets import Playing, Targets
 from agogic.training.pianist_variants import in_other_values
-from agogic.training.pianists_measures import ASPECTS, Sheet, curves, judge
+from agogic.training.pianists_measures import ASPECTS, Sheet, curves, deviation, judge
 
 torch = pytest.importorskip("torch")
 
@@ -37,7 +37,7 @@ class Demo:
         outline, described = read(score)
         names = column_names(described.notes), column_names(described.onsets)
         centred = self.curves | {"dynamics": self.played[:, 2] - self.played[:, 2].mean()}
-        sizes = {aspect: max(np.nanstd(self.curves[aspect]), 0.01) for aspect in ASPECTS}
+        sizes = {aspect: max(deviation(self.curves[aspect]), 0.01) for aspect in ASPECTS}
         never = np.zeros(len(score.onsets))
         playing = Playing(centred, sizes, np.ones(len(score.notes)), never, never)
         targets = Targets.of(self, playing, self.plain, outline)
@@ -52,7 +52,7 @@ def demo():
 def test_the_numpy_net_answers_as_the_torch_net_does(demo):
     example, names = demo.example(demo.plain)
     torch.manual_seed(0)
-    net = PianistNet(len(names[0]), len(names[1]), 16, 12, 0.1).half().float().eval()
+    net = PianistNet(len(names[0]), len(names[1]), 16, 12, (0.1, 0.1)).half().float().eval()
     with torch.no_grad():
         expected = named(*(answer.numpy() for answer in net(Batch.of([example.inputs]))))
     answers = Ensemble.from_arrays(as_arrays([net, net], names)).answer(example.inputs)
