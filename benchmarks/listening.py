@@ -95,14 +95,14 @@ def match_within(found, true, reach):
 
 
 def phrase_ends(piece):
-    """The onsets at which the listener and the analyst end phrases, without the final one."""
+    """The onsets at which the listener and the analyst end phrases."""
     phrases, onsets = analyse(piece.score).phrases, piece.score.onsets
-    true = np.unique(onsets.of_note[piece.phrase_end])
-    return phrases.last_onset[phrases.level == PHRASE][:-1], true[true < len(onsets) - 1]
+    return phrases.last_onset[phrases.level == PHRASE], np.unique(onsets.of_note[piece.phrase_end])
 
 
 def phrases(piano, songs):
-    print(f"phrase ends, songs: F1 {f1([match_within(*phrase_ends(s), 0) for s in songs]):.3f}")
+    inner = [[ends[ends < len(song.key) - 1] for ends in phrase_ends(song)] for song in songs]
+    print(f"phrase ends, songs: F1 {f1([match_within(*pair, 0) for pair in inner]):.3f}")
     ours, every_four = [], [[] for _ in range(4)]
     for piece in (piece for piece in piano if piece.phrase_end.any()):
         place = piece.score.meters.locate(piece.score.onsets.at_q)
@@ -110,7 +110,7 @@ def phrases(piano, songs):
         found, true = phrase_ends(piece)
         ours.append(match_within(bars[found], bars[true], 1))
         for offset, counts in enumerate(every_four):
-            marks = np.arange(np.ceil(bars[0]) + 1 + offset, bars[-1], 4)
+            marks = np.arange(np.ceil(bars[0]) + 1 + offset, bars[-1] + 1, 4)
             counts.append(match_within(marks, bars[true], 1))
     print(
         f"phrase ends, piano, within a bar: F1 {f1(ours):.3f}; "

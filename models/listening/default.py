@@ -9,22 +9,20 @@ from .memory_net import MemoryNet
 from .outputs import MODES, PHRASE_END, QUALITIES, ROOT
 from .steady import SteadyKey
 
-SMOOTHING, LEAD = 0.35, 0.2  # see `SteadyKey`
+SMOOTHING, LEAD, SETTLING_NOTES = 0.6, 0.3, 32  # see `SteadyKey`
 ENDING_LOGIT = -0.85  # a probability of 0.3
 FRESH_START_S = 20.0  # after so long a silence, another piece begins
 
 
 class DefaultListener:
     def __init__(self) -> None:
-        weights = load_weights("listener_live")
-        self._net = MemoryNet(weights)
-        self._sharpness = 1 / float(weights["temperature"])
+        self._net = MemoryNet(load_weights("listener_live"))
         self._state = blank_state()
         self._frames = np.zeros((1, 12, INPUTS), np.float32)
         self._frame = self._frames[0]
         self._outputs = self._net(self._frames)[0]  # compiles now, not at the first note
         self.pedal(0.0, False)
-        self._steady = SteadyKey(SMOOTHING, LEAD)
+        self._steady = SteadyKey(SMOOTHING, LEAD, SETTLING_NOTES)
         self._struck_s = -np.inf
         self._locked: int | None = None
 
@@ -35,7 +33,7 @@ class DefaultListener:
         hear(float(time_s), STRIKE, int(pitch), *self._state, self._frame)
         self._outputs = outputs = self._net(self._frames)[0]
 
-        logits = outputs[:, MODES].T.ravel() * self._sharpness
+        logits = outputs[:, MODES].T.ravel()
         probabilities = np.exp(logits - logits[logits.argmax()])
         probabilities /= probabilities.sum()
         key = self._steady.follow(probabilities)
@@ -60,5 +58,5 @@ class DefaultListener:
 
     def _start_afresh(self) -> None:
         self._net.forget()
-        self._steady = SteadyKey(SMOOTHING, LEAD)
+        self._steady = SteadyKey(SMOOTHING, LEAD, SETTLING_NOTES)
         forget(*self._state)

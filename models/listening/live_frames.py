@@ -10,11 +10,13 @@ from .live_voices import SAME_CHORD_S
 
 RELEASE, PEDAL, STRIKE = range(3)
 
-# A pitch class's inputs. The first six are memories, with these half-lives in seconds.
-HALF_LIVES_S = (0.4, 2.0, 10.0, 90.0, 5.0, 3.0)
-COUNTS = 4  # the memories that count strikes; the other two measure time
-TIME_SOUNDING, TIME_IN_BASS, SOUNDING, LOWEST, THIS_CHORD, LAST_CHORD, THIS_NOTE = range(4, 11)
-TONE_INPUTS, INPUTS = 11, 20
+# A pitch class's inputs. The first eight are memories, with these half-lives in seconds.
+HALF_LIVES_S = (0.4, 2.0, 10.0, 90.0, 5.0, 3.0, 600.0, 600.0)
+COUNTS = 4  # the memories that count strikes
+TIME_SOUNDING, TIME_IN_BASS, OPENING, OPENING_BASS = range(4, 8)
+SOUNDING, LOWEST, THIS_CHORD, LAST_CHORD, THIS_NOTE = range(8, 13)
+TONE_INPUTS, INPUTS = 13, 22
+OPENING_NOTES = 80  # the key that these set up is the one to which a piece comes home
 RINGS_S = 4.0  # a held or pedalled note has died away by then
 
 # Rows of `keys`, by pitch, and places in `scalars`.
@@ -51,13 +53,14 @@ def hear(
         kept = 0.5 ** min(passed_s / HALF_LIVES_S[m], 20.0)
         for tone in range(12):
             tones[m, tone] = tones[m, tone] * kept + 1e-9
-    silent = True
+    silent, opening = True, max(1 - scalars[NOTES] / OPENING_NOTES, 0.002)
     for p in range(128):
         if keys[IS_SOUNDING, p]:
             rang_s = min(passed_s, max(keys[STRUCK_S, p] + RINGS_S - time_s + passed_s, 0.0))
             tones[TIME_SOUNDING, p % 12] += rang_s
             if silent and rang_s > 0:
                 tones[TIME_IN_BASS, p % 12] += rang_s
+                tones[OPENING_BASS, p % 12] += rang_s * opening
                 silent = False
     scalars[REST_S] += passed_s * silent
 
@@ -82,6 +85,7 @@ def hear(
             tones[LAST_CHORD, tone], tones[THIS_CHORD, tone] = tones[THIS_CHORD, tone], 0.0
     for m in range(COUNTS):
         tones[m, pitch % 12] += 1.0
+    tones[OPENING, pitch % 12] += opening
     tones[THIS_CHORD, pitch % 12] = tones[THIS_NOTE, pitch % 12] = 1.0
     keys[FINGERS, pitch] += 1
     keys[IS_SOUNDING, pitch], keys[STRUCK_S, pitch] = 1.0, time_s

@@ -7,6 +7,7 @@ can change an answer. Each memory takes in a share of its input that the input i
 
 from collections.abc import Callable, Mapping
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,19 @@ from ...score.arrays import Bools, Floats, fast_kernel
 
 LEAK = 0.0625  # of negative inputs; it also keeps memories from fading into slow, denormal numbers
 STRETCH, MARGIN = 1024, 96  # frames worked on at once, and overheard on either side of them
+
+
+class _Bench(NamedTuple):
+    """Working arrays. The first two and `mixed` share their memory, as they take turns."""
+
+    first: Floats
+    spread: Floats
+    gated: Floats
+    mixed: Floats
+    hidden: Floats
+    hidden_by_place: Floats
+    gated_by_step: Floats
+    ring: Floats
 
 
 class MemoryNet:
@@ -27,6 +41,8 @@ class MemoryNet:
         layers, _, _, self._width = self._gates.shape
         self._looks_ahead = np.tile(weights["looks_ahead"], self._places)
         self._memories = np.zeros((layers, self._places * self._width), np.float32)
+        self._layers = list(zip(self._gates, self._mixes, self._memories, strict=True))
+        self._bench = self._bench_for(1)
 
     def forget(self) -> None:
         self._memories[:] = 0.0
@@ -34,12 +50,16 @@ class MemoryNet:
     def __call__(self, frames: Floats) -> Floats:
         """From [frame, place, input] to [frame, place, output]. The memories carry on."""
         steps = len(frames)
-        shape = (steps, self._places, self._width)
-        hidden = _spread(frames, len(self._entry)) @ self._entry
-        for gates, mix, memory in zip(self._gates, self._mixes, self._memories, strict=True):
-            gated = (_spread(hidden.reshape(shape), gates.shape[1]) @ gates).reshape(2, steps, -1)
-            _remember(gated, self._looks_ahead, memory)
-            hidden += gated[1].reshape(hidden.shape) @ mix
+        if len(self._bench.hidden_by_place) != steps:
+            self._bench = self._bench_for(steps)
+        first, spread, gated, mixed, hidden, by_place, by_step, ring = self._bench
+        _round_the_ring(frames, ring, first)
+        np.matmul(first, self._entry, out=hidden)
+        for gates, mix, memory in self._layers:
+            _round_the_ring(by_place, ring, spread)
+            np.matmul(spread, gates, out=gated)
+            _remember(by_step, self._looks_ahead, memory)
+            hidden += np.matmul(gated[1], mix, out=mixed)
         outputs: Floats = hidden @ self._exit
         return outputs.reshape(steps, self._places, -1)
 
@@ -54,6 +74,22 @@ class MemoryNet:
             outputs[start:stop] = heard[start - first : stop - first]
         return outputs
 
+    def _bench_for(self, steps: int) -> _Bench:
+        """Cut from one block, which the allocator keeps: fresh pages cost as much as the sums."""
+        rows, width, inputs = steps * self._places, self._width, self._gates.shape[2]
+        sizes = rows * np.array([max(len(self._entry), inputs), 2 * width, width])
+        wide, gated, hidden = np.split(np.empty(sizes.sum(), np.float32), sizes.cumsum()[:-1])
+        return _Bench(
+            wide[: rows * len(self._entry)].reshape(rows, len(self._entry)),
+            wide[: rows * inputs].reshape(rows, inputs),
+            gated.reshape(2, rows, width),
+            wide[: rows * width].reshape(rows, width),
+            hidden.reshape(rows, width),
+            hidden.reshape(steps, self._places, width),
+            gated.reshape(2, steps, self._places * width),
+            np.empty(2 * max(len(self._entry), inputs), np.float32),
+        )
+
 
 def softmax(logits: Floats) -> Floats:
     odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
@@ -65,17 +101,10 @@ def sigmoid(logits: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(logits / 2)
 
 
-def _spread(frames: Floats, inputs: int) -> Floats:
-    steps, places, own = frames.shape
-    spread = np.empty((steps * places, inputs), np.float32)
-    _round_the_ring(frames, np.empty(2 * (inputs - own - 1), np.float32), spread)
-    return spread
-
-
 @fast_kernel
 def _round_the_ring(frames: Floats, twice_round: Floats, spread: Floats) -> None:
     steps, places, own = frames.shape
-    ring = len(twice_round) // 2
+    ring = spread.shape[1] - own - 1
     shared = ring // places
     for t in range(steps):
         for place in range(places):

@@ -19,7 +19,7 @@ class Spacing(NamedTuple):
 
 
 def pick_ends(strength: Floats, at: Floats, spacing: Spacing, given: Bools) -> Bools:
-    """The `given` ends, the last onset, and the strongest others that keep their distance in `at`."""
+    """The `given` ends, the last onset, and the strongest others that keep apart in `at`."""
     ends = given.copy()
     ends[-1] = True
     candidates = np.flatnonzero((strength > 0) & ~ends)

@@ -11,15 +11,15 @@ from dataclasses import replace
 import numpy as np
 
 from ...score.analysis import MOTIF, PHRASE, SECTION, SUBPHRASE
-from ...score.arrays import Bools, Floats, Ints, take_rows
+from ...score.arrays import Floats, Ints, take_rows
 from ..weights import load_weights
 from .memory_net import MemoryNet, sigmoid
 from .nesting import Ends, Spacing, pick_ends
 from .phrase_frames import Moments, phrase_frames
 from .piece_frames import moving_mean
 
-CADENCES = Spacing(0.28, 1.95, 14.0)  # in bars; the others are in seconds
-BREATHS = Spacing(0.35, 0.9, 6.0)
+CADENCES = Spacing(0.3, 1.95, 14.0)  # in bars; the others are in seconds
+BREATHS = Spacing(0.45, 0.9, 6.0)
 SECTIONS = Spacing(0.5, 15.0, 40.0)
 HALF_BREATHS = Spacing(0.08, 1.2, 3.0)
 MOTIFS = Spacing(0.25, 0.6, 1.5)
@@ -39,6 +39,7 @@ def find_phrase_ends(moments: Moments) -> Ends:
         )
         breath[moments.is_melody], gap[moments.is_melody] = _likelihood(alone), _gap(tune)
 
+    phrase: Floats
     if moments.is_melody.sum() >= LONE_TUNE * moments.size.sum():
         phrase = breath * pick_ends(breath, at_s, BREATHS, none)
         subphrases = pick_ends(breath, at_s, HALF_BREATHS, phrase > 0)
@@ -84,7 +85,8 @@ def _gap(tune: Moments) -> Floats:
     log_gap = np.log(gap_s + rest_s + 1e-3)
     leap = np.abs(np.diff(tune.melody, append=tune.melody[-1]))
     apart = log_gap - moving_mean(log_gap, 3) + (leap - moving_mean(leap, 3)) / 24
-    return np.maximum(np.tanh(apart + 0.3 * _before(tune.starts_return)), LEAST_CONFIDENCE)
+    gap: Floats = np.tanh(apart + 0.3 * np.append(tune.starts_return[1:], False))
+    return gap.clip(min=LEAST_CONFIDENCE)
 
 
 def _contrast(moments: Moments, gap: Floats) -> Floats:
@@ -95,14 +97,10 @@ def _contrast(moments: Moments, gap: Floats) -> Floats:
     starts = np.cumsum(moments.starts_return)
     notes: Ints = np.cumsum(moments.size)
     density = np.log((notes[after] - notes[now] + 4) / (notes[now] - notes[before] + 4))
-    signs = (
+    signs: Floats = (
         0.3 * gap
         + 0.3 * (starts[soon] > starts[now])
         + 0.2 * (moments.key[after] != moments.key)
         + 0.3 * np.abs(density)
     )
-    return np.minimum(0.3 + signs, 1.0)
-
-
-def _before(flags: Bools) -> Bools:
-    return np.append(flags[1:], False)
+    return (0.3 + signs).clip(max=1.0)

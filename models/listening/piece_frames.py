@@ -82,7 +82,7 @@ def _silent_s(score: Score) -> Floats:
         lift_s = np.r_[np.where(score.events.data2[own] < PEDAL_DOWN, at_s, np.inf), np.inf]
         next_lift_s = np.r_[0.0, np.minimum.accumulate(lift_s[::-1])[::-1]]
         end_s[notes] = np.maximum(end_s[notes], next_lift_s[np.searchsorted(at_s, end_s[notes])])
-    return np.minimum(end_s, score.onset_s + RINGS_S)
+    return end_s.clip(max=score.onset_s + RINGS_S)
 
 
 @kernel

@@ -7,10 +7,14 @@ from .listener import KEYS
 
 
 class SteadyKey:
-    """Live: smooths the keys' probabilities, and changes key only for one that clearly leads."""
+    """Live: smooths the keys' probabilities, and changes key only for one that clearly leads.
 
-    def __init__(self, rate: float, lead: float) -> None:
-        self._rate, self._lead = rate, lead
+    A first guess deserves no loyalty, so the lead that is needed grows over `settling_notes`.
+    """
+
+    def __init__(self, rate: float, lead: float, settling_notes: int = 1) -> None:
+        self._rate, self._full_lead, self._growth = rate, lead, lead / settling_notes
+        self._lead = 0.0
         self._smoothed = np.zeros(KEYS, np.float32)
         self._key = 0
 
@@ -21,6 +25,7 @@ class SteadyKey:
         best = int(smoothed.argmax())
         if is_first or smoothed[best] - smoothed[self._key] > self._lead:
             self._key = best
+        self._lead = min(self._lead + self._growth, self._full_lead)
         return self._key
 
 

@@ -12,8 +12,8 @@ from .outputs import MODES, QUALITIES, ROOT
 from .piece_frames import PieceFrames
 from .steady import steady_path
 
-# In the sum over onsets of the probability of being right:
-KEY_CHANGE_COST, CHORD_CHANGE_COST = 3.0, 0.15
+KEY_CHANGE_COST = 8.0  # in logits, summed over onsets
+CHORD_CHANGE_COST = 0.15  # in probability, summed over onsets
 
 
 def hear_whole_piece(score: Score, on_grid: bool) -> Harmony:
@@ -24,7 +24,8 @@ def hear_whole_piece(score: Score, on_grid: bool) -> Harmony:
 
     key_logits = outputs[..., MODES].transpose(0, 2, 1).reshape(-1, KEYS)
     probabilities = softmax(key_logits)
-    key = steady_path(probabilities, KEY_CHANGE_COST)
+    # Every onset's answer leans to the main key, and a sum over onsets would count that each time.
+    key = steady_path(key_logits - probabilities.mean(axis=0), KEY_CHANGE_COST)
     root = steady_path(softmax(outputs[..., ROOT]), CHORD_CHANGE_COST)
     # One quality for as long as a root lasts would miss a turn from major to minor.
     quality = steady_path(softmax(outputs[onsets, root, QUALITIES]), CHORD_CHANGE_COST)

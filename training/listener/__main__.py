@@ -1,7 +1,8 @@
-"""python -m agogic.training.listener DATA [--nets live whole voices phrases]
+"""python -m agogic.training.listener DATA [--steps STEP...]
 
-DATA holds keys/ and chorales/; only their `train` folders are read. The phrase net reads the
-whole-file net, so it is fitted last.
+DATA holds keys/, chorales/ and pianists/; only their `train` folders are read. Each step writes its
+weights where the later ones read them. The phrase net reads what the whole-file net hears, and the
+live net also learns from music that those two have labelled.
 """
 
 import argparse
@@ -14,47 +15,47 @@ from ...models.weights import load_weights, save_weights, weights_path
 from ..keys_corpus import read_chorale_voices, read_labelled
 from . import harmony, phrases, voices
 from .fitting import Recipe, fit
+from .teaching import model_labelled
 from .torch_net import TorchNet
 
-RECIPES = {
-    "live": Recipe(epochs=24, streams=16, frames=128),
-    "whole": Recipe(epochs=24, streams=8, frames=256),
-    "voices": Recipe(epochs=80, streams=16, frames=128),
-    "phrases": Recipe(epochs=25, streams=16, frames=256),
+STEPS = {
+    "voices": Recipe(epochs=80, streams=16, frames=128, decay=0.05, dropout=0.05, noise=0.0),
+    "whole": Recipe(epochs=20, streams=8, frames=256, decay=0.2, dropout=0.25, noise=0.15),
+    "phrases": Recipe(epochs=40, streams=8, frames=256, decay=0.15, dropout=0.1, noise=0.1),
+    "live": Recipe(epochs=14, streams=16, frames=128, decay=0.15, dropout=0.15, noise=0.12),
 }
 
 
-def train(name: str, data: Path) -> TorchNet:
+def train(step: str, data: Path) -> TorchNet:
     torch.manual_seed(0)
-    rng, recipe = np.random.default_rng(0), RECIPES[name]
+    rng, recipe = np.random.default_rng(0), STEPS[step]
     piano, songs = (read_labelled(data / "keys" / kind / "train") for kind in ("piano", "songs"))
-    if name == "voices":
-        chorales, linker = (
-            read_chorale_voices(data / "chorales" / "train"),
-            voices.VoiceNet(recipe.dropout),
-        )
-        fit(linker, lambda: voices.epoch_of(chorales, piano, rng), linker.loss, recipe, rng)
+    if step == "voices":
+        linker = voices.VoiceNet(recipe.dropout)
+        four_parts = read_chorale_voices(data / "chorales" / "train")
+        fit(linker, lambda: voices.epoch_of(four_parts, piano, rng), linker.loss, recipe, rng)
         return linker
-    if name == "phrases":
+    if step == "phrases":
         net = TorchNet(phrases.SHAPE, recipe.dropout)
         versions = [phrases.versions_of(piece, rng) for piece in piano + songs]
         fit(net, lambda: phrases.epoch_of(versions, rng), phrases.phrase_loss, recipe, rng)
         return net
-    is_live = name == "live"
-    net = TorchNet(harmony.LIVE if is_live else harmony.WHOLE, recipe.dropout)
-    make = harmony.live_example if is_live else harmony.whole_example
-    fit(net, lambda: harmony.epoch_of(make, piano + songs, rng), harmony.harmony_loss, recipe, rng)
+    more_piano, chorales = ([], []) if step == "whole" else model_labelled(data)
+    repertoire = harmony.Repertoire(piano + more_piano, songs, chorales)
+    net = TorchNet(harmony.LIVE if step == "live" else harmony.WHOLE, recipe.dropout)
+    make = harmony.live_example if step == "live" else harmony.whole_example
+    fit(net, lambda: harmony.epoch_of(make, repertoire, rng), harmony.harmony_loss, recipe, rng)
     return net
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--nets", nargs="+", choices=RECIPES, default=RECIPES)
+    parser.add_argument("--steps", nargs="+", choices=STEPS, default=STEPS)
     args = parser.parse_args()
     torch.set_num_threads(1)
-    for name in (name for name in RECIPES if name in args.nets):
-        save_weights(weights_path(f"listener_{name}"), train(name, args.data).arrays())
+    for step in (step for step in STEPS if step in args.steps):
+        save_weights(weights_path(f"listener_{step}"), train(step, args.data).arrays())
         load_weights.cache_clear()
 
 

@@ -12,16 +12,16 @@ from ...score.arrays import Floats, Ints
 from .torch_net import TorchNet
 
 Example = tuple[Floats, Ints]  # a piece's frames, and a row of targets for each
+RATES = (0.01, 0.004)  # for the matrices and for the rest; both warm up, then fall to 0
 
 
 class Recipe(NamedTuple):
     epochs: int
     streams: int
     frames: int  # of each stream, in a step
-    rate: float = 0.01
-    decay: float = 0.05
-    dropout: float = 0.1
-    noise: float = 0.0  # added to each input for a whole step, so that it cannot be averaged away
+    decay: float
+    dropout: float
+    noise: float  # added to each input for a whole step, so that it cannot be averaged away
 
 
 def fit(
@@ -49,10 +49,8 @@ def fit(
             net.zero_grad()
             torch.autograd.backward(error)
             torch.nn.utils.clip_grad_norm_(net.parameters(), 1.0)
-            for optimiser, scale in zip(optimisers, (1.0, 0.4), strict=True):
-                optimiser.param_groups[0]["lr"] = (
-                    scale * recipe.rate * min(50 * done + 0.05, 1 - done)
-                )
+            for optimiser, rate in zip(optimisers, RATES, strict=True):
+                optimiser.param_groups[0]["lr"] = rate * min(50 * done + 0.05, 1 - done)
                 optimiser.step()
             losses.append(error.item())
         print(

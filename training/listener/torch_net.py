@@ -61,7 +61,7 @@ class TorchNet(nn.Module):
             kept = np.ones((frames.shape[1], shape.width), np.float32)
             if self.training:  # the same memories are dropped at every time and place
                 kept = (torch.rand(kept.shape) > self.dropout).numpy() * kept / (1 - self.dropout)
-            remembered = _Remember.apply(
+            remembered = _Remember.apply(  # type: ignore[no-untyped-call]
                 gate, value, is_first, ahead, np.tile(kept, shape.places), memories[n]
             )
             hidden = torch.addmm(
@@ -117,15 +117,26 @@ class _Remember(torch.autograd.Function):
         memory: Array,
     ) -> Tensor:
         remembered, before = torch.empty_like(gate), torch.empty_like(gate)
-        ctx.saved = (_bits(gate), _bits(value), _bits(before), is_first, ahead, kept)
-        _forwards(*ctx.saved, memory, _bits(remembered))
+        ctx.saved = saved = (_bits(gate), _bits(value), _bits(before), is_first, ahead, kept)
+        _forwards(*saved, memory, _bits(remembered))
         return remembered
 
     @staticmethod
     def backward(ctx: Any, slope: Tensor) -> tuple[Tensor | None, ...]:
         slope = slope.contiguous()
         for_gate, for_value = torch.empty_like(slope), torch.empty_like(slope)
-        _backwards(*ctx.saved, _bits(slope), _bits(for_gate), _bits(for_value))
+        gate, value, before, is_first, ahead, kept = ctx.saved
+        _backwards(
+            gate,
+            value,
+            before,
+            is_first,
+            ahead,
+            kept,
+            _bits(slope),
+            _bits(for_gate),
+            _bits(for_value),
+        )
         del ctx.saved
         return for_gate, for_value, None, None, None, None
 

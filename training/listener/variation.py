@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...score.arrays import Floats, Ints
+from ...score.arrays import Floats
 from ...score.notes import Notes
 from ...score.score import Score
 from ...score.tempo import TempoMap
@@ -62,8 +62,9 @@ def _labels(piece: Labelled) -> tuple[np.ndarray, ...]:
 def _next_lift_q(piece: Labelled, rng: np.random.Generator) -> Floats:
     """The pedal changes with the chord, but not always, and at times between."""
     onset_q = piece.score.notes.onset_q
-    changes: Ints = np.diff(piece.chord_root, prepend=-2) != 0
+    changes = np.diff(piece.chord_root, prepend=-2) != 0
     lifts_q = np.r_[
         onset_q[rng.random(len(onset_q)) < np.where(changes, 0.8, 0.1)], onset_q[-1] + 1
     ]
-    return lifts_q[np.searchsorted(lifts_q, onset_q, side="right")] + rng.uniform(0.0, 0.15)
+    next_q: Floats = lifts_q[np.searchsorted(lifts_q, onset_q, side="right")]
+    return next_q + rng.uniform(0.0, 0.15)

@@ -56,7 +56,7 @@ def epoch_of(
 ) -> Iterator[Example]:
     for score, lines in chorales:
         yield _example(_some_voices(score, lines, 4, rng), rng)
-        yield _example(_some_voices(score, lines, rng.integers(1, 5), rng), rng)
+        yield _example(_some_voices(score, lines, int(rng.integers(1, 5)), rng), rng)
     for piece in piano:
         start = rng.integers(max(len(piece.key) - PIANO_NOTES, 1))
         rows = np.arange(len(piece.key))[start : start + PIANO_NOTES]
