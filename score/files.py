@@ -4,7 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal, get_args
 
+import numpy as np
+
+from .arrays import take_rows
 from .errors import Refusal, naming
+from .events import Events
 from .limits import MAX_FILE_BYTES, read_limited
 from .midi.reader import read_midi
 from .midi.writer import write_midi
@@ -40,7 +44,7 @@ def _is_musicxml(data: bytes) -> bool:
 
 def save(performance: Performance, path: str | Path, timing: Timing = "map") -> None:
     """Write a MIDI file, with the rubato in the tempo map, baked into the notes or left out."""
-    performance = with_timing(performance, timing)
+    performance = replace(with_timing(performance, timing), added=_in_every_track(performance))
     messages, tempo = timeline(performance), performance.tempo
     if timing == "notes":
         score = performance.score
@@ -50,6 +54,17 @@ def save(performance: Performance, path: str | Path, timing: Timing = "map") -> 
         tempo = steady
     with replacing(path) as draft:
         draft.write_bytes(write_midi(messages, tempo, performance.score.ticks_per_quarter))
+
+
+def _in_every_track(performance: Performance) -> Events:
+    """Our pedal and swells for each track of their channel, as a DAW gives each its own sound."""
+    added = performance.added
+    lanes = np.unique(16 * performance.score.notes.track + performance.score.notes.channel)
+    copies = []
+    for track, channel in zip(*np.divmod(lanes, 16), strict=True):
+        own = take_rows(added, added.channel == channel)
+        copies.append(replace(own, track=np.full(len(own), track)))
+    return Events.of().merged(*copies)
 
 
 def with_timing(performance: Performance, timing: Timing) -> Performance:

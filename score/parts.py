@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints
+from .arrays import Bools, Floats, Ints, take_rows
 from .events import BANK, PROGRAM, SYSEX, TRACK_NAME, Events
 from .notes import Notes
 from .text import decode_text
@@ -43,8 +43,14 @@ def find_parts(
 
 
 def find_programs(notes: Notes, events: Events) -> Ints:
-    changes = events.kind == PROGRAM
-    return _in_force(notes, events.at_q[changes], events.channel[changes], events.data1[changes], 0)
+    """A track's own program comes first: tracks for other ports or plug-ins share channels."""
+    changes = take_rows(events, events.kind == PROGRAM)
+    at_q, program = changes.at_q, changes.data1
+    own = _in_force(
+        notes, 16 * notes.track + notes.channel, at_q, 16 * changes.track + changes.channel, program
+    )
+    any_tracks = _in_force(notes, notes.channel, at_q, changes.channel, program)
+    return np.where(own >= 0, own, np.maximum(any_tracks, 0))
 
 
 def find_drums(notes: Notes, events: Events) -> Bools:
@@ -52,10 +58,10 @@ def find_drums(notes: Notes, events: Events) -> Bools:
     sysex = np.flatnonzero(events.status == SYSEX)
     switches = [(events.at_q[i], *s) for i in sysex if (s := rhythm_switch(events.payload[i]))]
     at_q, channel, is_on = np.array(switches, np.float64).reshape(-1, 3).T
-    switched = _in_force(notes, at_q, channel.astype(np.int64), is_on.astype(np.int64), -1)
+    switched = _in_force(notes, notes.channel, at_q, channel, is_on.astype(np.int64))
 
-    banks = events.is_control(BANK)
-    bank = _in_force(notes, events.at_q[banks], events.channel[banks], events.data2[banks], 0)
+    banks = take_rows(events, events.is_control(BANK))
+    bank = _in_force(notes, notes.channel, banks.at_q, banks.channel, banks.data2)
     # On a GS synthesizer banks 126 and 127 hold MT-32 sounds, which are not drums.
     makers = {events.payload[i][:1] for i in sysex}
     is_gs = b"\x41" in makers and b"\x43" not in makers
@@ -74,11 +80,12 @@ def rhythm_switch(sysex: bytes) -> tuple[int, bool] | None:
     return None
 
 
-def _in_force(notes: Notes, at_q: Floats, channel: Ints, value: Ints, default: int) -> Ints:
-    """For each note, the last value set on its channel."""
-    result = np.full(len(notes), default)
-    for each in np.unique(channel):
-        own, changes = notes.channel == each, channel == each
-        latest = np.searchsorted(at_q[changes], notes.onset_q[own], side="right")
-        result[own] = np.r_[default, value[changes]][latest]
-    return result
+def _in_force(notes: Notes, lane: Ints, at_q: Floats, set_in: Ints | Floats, value: Ints) -> Ints:
+    """For each note, the last value set in its lane (such as its channel), or -1."""
+    if not len(value):
+        return np.full(len(notes), -1)
+    # Complex numbers sort by their real part and then by their imaginary one.
+    changes = set_in + 1j * at_q
+    order = np.argsort(changes, kind="stable")
+    latest = np.searchsorted(changes[order], lane + 1j * notes.onset_q, side="right") - 1
+    return np.where((latest >= 0) & (set_in[order][latest] == lane), value[order][latest], -1)

@@ -71,11 +71,15 @@ def _last_of_track(messages: Messages, track: Ints) -> Ints:
 
 
 def _pair_notes(messages: Messages, strikes: Ints, at_q: Floats) -> Notes:
-    release = np.full(len(at_q), -1)
-    keys = np.full((3, 16 * 128), -1)
-    columns = messages.track, messages.status, messages.data1, messages.data2
-    _find_releases(np.stack(columns), keys, release.copy(), release)
-    ends = release[strikes]
+    ends = _releases(messages, messages.status)[strikes]
+    if (ends < 0).any():
+        # A strike that has lost its release must not take the next note's, and so on to the end.
+        orphans, shared = _orphans(messages)
+        status = messages.status.copy()
+        status[orphans] = 0
+        release = _releases(messages, status)
+        release[orphans] = shared
+        ends = release[strikes]
     released = ends >= 0
     # A note that is never released lasts to the end of its track.
     ends = np.where(released, ends, _last_of_track(messages, messages.track[strikes]))
@@ -92,6 +96,30 @@ def _pair_notes(messages: Messages, strikes: Ints, at_q: Floats) -> Notes:
         off_order=ends,
     )
     return take_rows(notes, np.lexsort((notes.pitch, notes.onset_q)))
+
+
+def _releases(messages: Messages, status: Ints) -> Ints:
+    """For each message that is a strike, its release or -1."""
+    release, keys = np.full(len(status), -1), np.full((3, 16 * 128), -1)
+    columns = np.stack((messages.track, status, messages.data1, messages.data2))
+    _find_releases(columns, keys, release.copy(), release)
+    return release
+
+
+def _orphans(messages: Messages) -> tuple[Ints, Ints]:
+    """The strikes that have no release of their own, and the next release of their key or -1."""
+    rows = np.flatnonzero(np.isin(messages.status & 0xF0, (NOTE_ON, NOTE_OFF)))
+    key = ((16 * messages.track + (messages.status & 0x0F)) * 128 + messages.data1)[rows]
+    rows, key = rows[np.argsort(key, kind="stable")], np.sort(key).astype(np.int64)
+    is_strike = (messages.status[rows] & 0xF0 == NOTE_ON) & (messages.data2[rows] > 0)
+    # After such a strike, the number of notes held on its key never falls back.
+    held = np.cumsum(2 * is_strike - 1) + 2 * len(rows) * key
+    orphans = np.flatnonzero(is_strike & (np.minimum.accumulate(held[::-1])[::-1] == held))
+    releases = np.flatnonzero(~is_strike)
+    following = np.append(releases, -1)[np.searchsorted(releases, orphans)]
+    return rows[orphans], np.where(
+        (following >= 0) & (key[following] == key[orphans]), rows[following], -1
+    )
 
 
 @kernel

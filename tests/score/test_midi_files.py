@@ -108,3 +108,11 @@ def test_damage_gives_a_score_or_a_refusal(name, damage):
         assert "\n" not in str(refusal)
     else:
         assert (score.duration_s >= 0).all()
+
+
+def test_a_lost_release_does_not_shift_the_later_ones(tmp_path):
+    on, off = (mido.Message(kind, note=60, time=480) for kind in ("note_on", "note_off"))
+    ending = mido.MetaMessage("end_of_track", time=9600)
+    track = mido.MidiTrack([on, off, on, on, off, on, off, on, off, ending])
+    mido.MidiFile(tracks=[track]).save(tmp_path / "lost.mid")
+    assert load(tmp_path / "lost.mid").notes.duration_q.tolist() == [1, 2, 1, 1, 1]
