@@ -21,6 +21,7 @@ LENGTH_RANGE = (-2.6, 1.2)  # log: from a fourteenth of the written length to ov
 SHORTEST_NOTE_S = 0.03  # unless it is written shorter
 KEY_RETURN_S = 0.01  # a key is up this long before it strikes again
 LEAST_ROOM = 1e-12
+SAME_MOMENT_Q = 1e-9
 
 
 def mix(plan: Plan, controls: Controls) -> Performance:
@@ -114,9 +115,10 @@ def _clear_of_next_strikes(
     plan: Plan, onset_q: Floats, release_q: Floats, touch: Floats, quarter_s: Floats
 ) -> Floats:
     """No release may cut off its key's next strike, or overlap where the instrument cannot."""
-    notes, strikes = plan.score.notes, plan.score.strikes
+    notes, strikes, instrument = plan.score.notes, plan.score.strikes, plan.restraints.instrument
     # Of two notes on one key, the first release would end both.
-    twins = np.flatnonzero((strikes.first_twin != np.arange(len(notes))) & (touch > 0))
+    is_twin = (strikes.first_twin != np.arange(len(notes))) & (touch > 0)
+    twins = np.flatnonzero(is_twin & (instrument[strikes.first_twin] == instrument))
     np.maximum.at(release_q, strikes.first_twin[twins], release_q[twins])
     release_q[twins] = release_q[strikes.first_twin[twins]]
 
@@ -124,8 +126,9 @@ def _clear_of_next_strikes(
         these = np.flatnonzero(successor >= 0)
         next_q, how_much = onset_q[successor[these]], touch[these]
         gap_q = how_much * np.minimum(gap_s / quarter_s[these], (next_q - onset_q[these]) / 4)
-        # An overlap that is written stays only where the note is played as written.
+        # A written overlap stays if the note is played as written, or by another instrument.
+        stays = (how_much == 0) | (instrument[these] != instrument[successor[these]])
         overlap_q = np.maximum(notes.end_q[these] - notes.onset_q[successor[these]], 0.0)
-        last_q = next_q - gap_q + np.where(how_much > 0, 0.0, overlap_q)
+        last_q = np.where(stays & (overlap_q > SAME_MOMENT_Q), next_q + overlap_q, next_q - gap_q)
         release_q[these] = np.minimum(release_q[these], last_q)
     return np.maximum(release_q, onset_q)

@@ -42,6 +42,7 @@ REPEAT_TIMING, REPEAT_DYNAMICS = 1.15, 0.9
 BASS_SHARE, ACCOMPANIMENT_SHARE = 0.75, 0.5
 # A pianist's accents and spread chords are larger than other players'.
 OTHERS_DYNAMICS, OTHERS_SPREAD = 0.6, 0.3
+OTHERS_LAST_STRETCH = 0.75  # a pianist waits for the last chord to die; a breath or a bow runs out
 GROOVE_S = 0.012  # the most that one source of rubato moves a note; the drummer takes half
 
 
@@ -96,6 +97,8 @@ class Decisions:
             again = self.where["repeat"]
             gains["stretch"] = 1 + (REPEAT_TIMING - 1) * self.reading.by_onset(again)
             gains["level_db"] = np.where(again, REPEAT_DYNAMICS, 1)
+        if self._holds("hymn"):  # or the pedal would ring through each breath
+            gains["pedal"] = 1 - self.reading.breaths
         if self._holds("played dynamics"):
             gains["level_db"] = gains.get("level_db", 1.0) * ~self.where["played dynamics"]
         if self._holds("played timing"):
@@ -118,10 +121,13 @@ class Decisions:
             group = 3 * score.part + np.where(roles.is_melody, 2, roles.is_bass)
             mean_db = np.bincount(group, net.level_db)[group] / np.bincount(group)[group]
             net = replace(net, level_db=net.level_db - mean_db)
+        if net.stretch is not None and reading.instruments.among(*SUSTAINING).any():
+            last = min(net.stretch[-1], OTHERS_LAST_STRETCH)
+            net = replace(net, stretch=np.r_[net.stretch[:-1], last])
         net = _times(
             net,
             level_db=np.where(reading.is_piano, 1, OTHERS_DYNAMICS),
-            offset_s=np.where(reading.is_piano, 1, OTHERS_SPREAD),
+            offset_s=np.where(reading.is_piano & ~self.where["hymn"], 1, OTHERS_SPREAD),
         )
         return scaled(net, 1.0 * reading.pitched)
 
@@ -148,6 +154,7 @@ def decide(score: Score, analysis: Analysis, overruled: Collection[str] = ()) ->
     """`overruled` names decision rules, among `OPTIONAL`, that are not to fire."""
     reading, roles = Reading(score, analysis), analysis.voices
     pitched, everywhere = reading.pitched, np.ones(len(score.notes), np.bool_)
+    timing_is_played = has_played_timing(score)
     where = {
         "repeat": reading.is_echo,
         "melody": roles.is_melody & pitched,
@@ -158,8 +165,8 @@ def decide(score: Score, analysis: Analysis, overruled: Collection[str] = ()) ->
         "drums": everywhere & score.is_drum.any(),
         "not a piano": ~reading.is_piano,
         "keyswitches": reading.instruments.is_keyswitch,
-        "played timing": everywhere & has_played_timing(score),
-        "played dynamics": has_played_dynamics(score),
+        "played timing": everywhere & timing_is_played,
+        "played dynamics": has_played_dynamics(score, timing_is_played),
     }
     return Decisions(reading, where | dict.fromkeys(overruled, ~everywhere))
 

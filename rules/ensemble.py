@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from ..score.analysis import PHRASE, SECTION
-from ..score.arrays import Floats
 from ..score.deviations import Deviations
 from .instruments import SUSTAINING, Family
 from .line import on_pulse
@@ -30,7 +28,7 @@ def swell(reading: Reading) -> Deviations:
     if not sustains.any():
         return Deviations()
     depth_db = np.interp(reading.score.duration_s, (0.2, 0.8, 2.5), (0, 2, 4.5))
-    closing = _line_ends(reading)[reading.release_onset]
+    closing = reading.line_ends[reading.release_onset]
     return Deviations(swell_db=depth_db * (1 + 0.5 * closing) * sustains)
 
 
@@ -52,8 +50,7 @@ def breath(reading: Reading) -> Deviations:
     """Singers and players take time at the end of a line, and a choir breathes there."""
     if not reading.is_hymn and not reading.instruments.among(*SUSTAINING).any():
         return Deviations()
-    ends = _line_ends(reading)
-    ends[-1] = 0
+    ends = reading.breaths
     taken_s = ends * BREATH_S * (2 if reading.is_hymn else 0.5)
     stretch = np.minimum(taken_s / reading.span_s, 0.5)
     if not reading.is_hymn:  # in other textures the lines overlap, and rests are written
@@ -63,11 +60,6 @@ def breath(reading: Reading) -> Deviations:
     return Deviations(
         stretch=stretch, length=np.log1p(-silent * ends[reading.release_onset] * breathes)
     )
-
-
-def _line_ends(reading: Reading) -> Floats:
-    """From 0 to 1 for each onset. A breath is taken or not, so fair confidence counts in full."""
-    return np.interp(reading.phrase_marks[1][:, PHRASE - SECTION], (0.3, 0.6), (0, 1))
 
 
 @score_rule(future="none", needs=("metre",), drums=True)

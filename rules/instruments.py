@@ -87,6 +87,8 @@ CHOIR, ELECTRIC_BASS = 52, 33
 SWITCH_GAP = 7
 # Sample libraries put them below C2 too, inside a piano's range; such a gap has to be wider.
 LOW_SWITCHES_BELOW, LOW_SWITCH_GAP = 36, 19
+LONGEST_SWITCH_Q = 0.3  # of those that are on the beat
+FEWEST_IN_A_LINE = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,7 +147,34 @@ def _keyswitches(score: Score, run: Ints) -> Bools:
     gap_above = np.append(gap[starts[1:]], 256)[cluster]
     top = np.maximum.reduceat(pitch, starts)[cluster]
     far_below = (top < LOW_SWITCHES_BELOW) & (gap_above >= LOW_SWITCH_GAP) & (gap_above < 128)
-    minority = 2 * np.add.reduceat(count, starts)[cluster] <= np.bincount(part, count)[part]
+    size, part_size = np.add.reduceat(count, starts)[cluster], np.bincount(part, count)[part]
     unplayable = ~np.logical_or.reduceat(playable, starts)[cluster]
-    found: Bools = (minority & (unplayable | far_below))[kind]
+    is_apart = (2 * size <= part_size) & (unplayable | far_below)
+    if not is_apart.any():
+        return is_apart[kind]
+
+    # A bass line stands apart too, but it keeps time: under chords, or in many notes of its own.
+    keeps_time = 2 * np.bincount(cluster[kind], _keeps_time(score))[cluster] > size
+    is_busy = size >= np.maximum(FEWEST_IN_A_LINE, 0.15 * part_size)
+    is_line = is_busy & (np.bincount(cluster)[cluster] > 2)
+    under_chords = _has_chords(score, ~is_apart[kind]) & ~unplayable[kind]
+    found: Bools = is_apart[kind] & ~(keeps_time[kind] & (is_line[kind] | under_chords))
+    return found
+
+
+def _keeps_time(score: Score) -> Bools:
+    """Keyswitches are short, or come a little ahead of their notes."""
+    eighths = 2 * score.notes.onset_q
+    in_chord = score.onsets.size[score.onsets.of_note] > 2
+    on_time = in_chord | (np.abs(eighths - np.rint(eighths)) < 0.01)
+    found: Bools = on_time & (score.notes.duration_q > LONGEST_SWITCH_Q)
+    return found
+
+
+def _has_chords(score: Score, chosen: Bools) -> Bools:
+    """For each note: the chosen notes of its channel are often struck together."""
+    channel = score.notes.channel
+    struck = np.unique((16 * score.onsets.of_note + channel)[chosen]) % 16
+    notes, onsets = (np.bincount(each, minlength=16) for each in (channel[chosen], struck))
+    found: Bools = (notes > 1.1 * onsets)[channel]
     return found

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..score.analysis import SECTION, Analysis
+from ..score.analysis import PHRASE, SECTION, Analysis
 from ..score.arrays import Bools, Floats, Ints, last_at_or_before, take_rows
 from ..score.marks import Mark
 from ..score.score import Score
@@ -117,6 +117,16 @@ class Reading:
         starts[first, phrases.level - SECTION] = True
         ends[last, phrases.level - SECTION] = np.maximum(phrases.confidence, 1e-6)
         return starts, ends
+
+    @cached_property
+    def line_ends(self) -> Floats:
+        """0 to 1 for each onset. A breath is taken or not, so fair confidence counts in full."""
+        return np.interp(self.phrase_marks[1][:, PHRASE - SECTION], (0.3, 0.6), (0, 1))
+
+    @property
+    def breaths(self) -> Floats:
+        """The line ends after which the music goes on."""
+        return np.append(self.line_ends[:-1], 0.0)
 
     @cached_property
     def new_chord(self) -> Bools:

@@ -27,9 +27,8 @@ def find_restraints(reading: Reading, steady: bool, played: bool) -> Restraints:
         unfit[events.channel[own_events]] = True
         return ~unfit[channel] & reading.pitched
 
-    # One message that only sets a channel up is no curve. The mix swells below that level.
-    shaping = events.is_control(EXPRESSION, BREATH_CONTROLLER)
-    shaping &= _varies(score, shaping)
+    # Messages that only set a channel up are no curve. The mix swells below that level.
+    shaping = _moves_often(score, EXPRESSION, 0.0) | _moves_often(score, BREATH_CONTROLLER, 0.5)
     # A score's pedal marks cover only some bars, and the mix pedals the others.
     pedalling = events.is_control(SUSTAIN) & (events.data2 > 0) & (score.marks is None)
     bending = (events.kind == BEND) & ((events.data1 != 0) | (events.data2 != 64))
@@ -41,16 +40,25 @@ def find_restraints(reading: Reading, steady: bool, played: bool) -> Restraints:
         ends_by=_successors(reading, ~reading.is_piano & reading.pitched),
         may_pedal=whole_channel(reading.is_piano, pedalling) & (not played),
         may_bend=whole_channel(tunable & ~_overlapped(reading, tunable), bending),
-        may_swell=whole_channel(instruments.among(*SUSTAINING), shaping),
+        may_swell=whole_channel(~reading.is_piano, shaping)
+        & np.isin(channel, channel[instruments.among(*SUSTAINING)]),
+        instrument=np.where(reading.is_piano | score.is_drum, -1, score.part),
     )
 
 
-def _varies(score: Score, chosen: Bools) -> Bools:
-    """For each event: the chosen controllers of its channel take more than one value."""
-    events = score.events
-    settings = np.unique((128 * (128 * events.channel + events.data1) + events.data2)[chosen])
-    controllers, values = np.unique(settings // 128, return_counts=True)
-    return np.isin(events.channel, controllers[values > 1] // 128)
+def _moves_often(score: Score, controller: int, times_a_note: float) -> Bools:
+    """The controller's events on channels where it moves more often than this during the music.
+
+    MuseScore sends the breath controller at each written dynamic, which leaves the notes flat.
+    """
+    events, notes = score.events, score.notes
+    chosen = events.is_control(controller)
+    for channel in np.unique(events.channel[chosen]):
+        rows, own = chosen & (events.channel == channel), notes.channel == channel
+        at_q = events.at_q[rows][np.diff(events.data2[rows], prepend=127) != 0]
+        first_q, last_q = notes.onset_q[own].min(initial=np.inf), notes.end_q[own].max(initial=0)
+        chosen[rows] = np.sum((first_q < at_q) & (at_q < last_q)) > times_a_note * own.sum()
+    return chosen
 
 
 def _by_channel(score: Score, chosen: Bools) -> tuple[Ints, Floats]:

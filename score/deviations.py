@@ -36,7 +36,8 @@ class Restraints:
     ends_by: Ints  # a note that must not start before this one is released, or -1
     may_pedal: Bools  # its channel is a piano with no pedalling of its own
     may_bend: Bools  # its channel has one voice, no bends of its own, and is no keyboard
-    may_swell: Bools  # its channel sustains and has no expression curves of its own
+    may_swell: Bools  # its channel sustains at times, and has no expression curves of its own
+    instrument: Ints  # tracks that share a channel share its keys only where this is the same
 
 
 @dataclass(frozen=True, eq=False)

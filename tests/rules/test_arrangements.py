@@ -15,8 +15,10 @@ ARRANGEMENTS = {
     "quartet": (QUARTET, 84, 3),
     "hymn": (HYMN, 88, 4),
     "hymn on the organ": ([part._replace(channel=0, program=19) for part in HYMN], 88, 4),
+    "hymn on the piano": ([part._replace(channel=0, program=0) for part in HYMN], 88, 4),
     "quartet without programs": ([part._replace(program=None) for part in QUARTET], 84, 3),
 }
+NO_PIANO_SOLOS = [name for name in ARRANGEMENTS if "piano" not in name]
 
 
 @dataclass
@@ -74,10 +76,12 @@ def test_without_drums_the_tempo_moves(rendered):
 
 @pytest.mark.parametrize("name", ARRANGEMENTS)
 def test_only_pianos_are_pedalled(rendered, name):
-    assert rendered[name].channels_with(SUSTAIN) == ({1} if name == "pop" else set())
+    assert rendered[name].channels_with(SUSTAIN) == {"pop": {1}, "hymn on the piano": {0}}.get(
+        name, set()
+    )
 
 
-@pytest.mark.parametrize("name", ARRANGEMENTS)
+@pytest.mark.parametrize("name", NO_PIANO_SOLOS)
 def test_legato_lines_have_neither_gaps_nor_overlaps(rendered, name):
     breaths = HYMN_LINE_ENDS_Q if "hymn" in name else ()
     for track in (1, 3, 4) if name == "pop" else (1, 2, 3, 4):
@@ -95,6 +99,22 @@ def test_the_hymn_breathes_at_its_line_ends(rendered, name):
         assert tempo.seconds(at_q) - tempo.seconds(at_q - 2) > 1.08 * usual_s
 
 
+def test_a_piano_joins_a_hymn_and_lifts_the_pedal_to_breathe(rendered):
+    hymn = rendered["hymn on the piano"]
+    for track in 1, 2, 3, 4:
+        for at_q, gap_s in hymn.gaps_s(track).items():
+            assert gap_s > 0.08 if at_q in HYMN_LINE_ENDS_Q else gap_s <= 0.020
+    events = hymn.played.events
+    for at_q in HYMN_LINE_ENDS_Q:
+        assert not events.data2[events.is_control(SUSTAIN) & (events.at_q < at_q - 0.5)][-1:].any()
+
+
+def test_each_track_of_a_channel_has_its_pedal(rendered):
+    events = rendered["hymn on the piano"].played.events
+    pedals = [events.at_q[events.is_control(SUSTAIN) & (events.track == t)] for t in (1, 2, 3, 4)]
+    assert len(pedals[0]) and all(np.array_equal(pedals[0], each) for each in pedals)
+
+
 @pytest.mark.parametrize("name", ARRANGEMENTS)
 def test_the_melody_is_louder_than_the_inner_parts(rendered, name):
     track, velocity = rendered[name].written.notes.track, rendered[name].velocity
@@ -102,7 +122,7 @@ def test_the_melody_is_louder_than_the_inner_parts(rendered, name):
         assert velocity[track == 1].mean() > velocity[track == inner].mean() + 5
 
 
-@pytest.mark.parametrize("name", ARRANGEMENTS)
+@pytest.mark.parametrize("name", NO_PIANO_SOLOS)
 def test_sustained_instruments_swell_and_fade(rendered, name):
     channels = {"pop": {0, 2}, "hymn on the organ": {0}}.get(name, {0, 1, 2, 3})
     rendering = rendered[name]

@@ -11,7 +11,7 @@ from agogic.engine.pipeline import prepare
 from agogic.engine.styles import Style
 from agogic.rules.decisions import decide
 from agogic.rules.instruments import Family, Instruments
-from agogic.score import load, save
+from agogic.score import Score, load, save
 from agogic.score.events import BEND, EXPRESSION, SUSTAIN, TRACK_NAME, Events, text_event
 from agogic.score.tempo import TempoMap
 from agogic.score.timeline import timeline
@@ -20,7 +20,7 @@ from support.tunes import tune
 
 THEME = "E5:1 G5:.5 A5 G5:1 E5 | D5 F5:.5 G5 F5:1 D5 | C5 E5 A5 G5 | F5:.5 E5 D5:1 C5:2 "
 BASS = "C3:2 E3 | G2 B2 | A2 E3 | G2 C3 "
-VIOLIN, FLUTE, CELLO = 40, 73, 42
+VIOLIN, FLUTE, CELLO, PIZZICATO, OBOE = 40, 73, 42, 45, 68
 
 
 def fired(score):
@@ -85,6 +85,54 @@ def test_written_ritardandos_and_hairpins_are_not_taken_for_playing():
     assert not {"played timing", "played dynamics"} & set(fired(written))
 
 
+def test_pauses_in_the_tempo_map_are_not_taken_for_playing():
+    pauses = TempoMap(np.sort(np.r_[0:32:8, 7:32:8]), np.tile([0.5, 1.0], 4))
+    assert "played timing" not in fired(replace(tune(THEME * 2), tempo=pauses))
+
+
+@pytest.mark.parametrize(("scatter_s", "is_played"), [(0.006, False), (0.03, True)])
+def test_a_slight_scatter_of_times_is_not_taken_for_playing(scatter_s, is_played):
+    notes = tune("-:1 " + THEME * 2).notes
+    scatter_q = 2 * scatter_s * np.random.default_rng(0).uniform(-1, 1, len(notes))
+    score = Score(replace(notes, onset_q=notes.onset_q + scatter_q))
+    assert ("played timing" in fired(score)) == is_played
+
+
+@pytest.mark.parametrize(
+    ("velocity", "is_played"),
+    [
+        (lambda n: np.where(n.pitch > 60, 70, 45) + np.abs(n.onset_q % 32 - 16), False),
+        (
+            lambda n: (
+                50 + 16 * (n.onset_q // 16) + np.take((9, 0, 4, 0), n.onset_q.astype(int) % 4)
+            ),
+            False,
+        ),
+        (lambda n: np.random.default_rng(0).integers(75, 86, len(n)), False),
+        (lambda n: np.random.default_rng(0).normal(64, 10, len(n)), True),
+    ],
+    ids=["hairpins over two hands", "beat accents", "a slight scatter", "quantised playing"],
+)
+def test_velocities_on_the_grid_are_kept_only_where_they_were_played(velocity, is_played):
+    notes = tune(THEME * 4, BASS * 4, channels=[0, 0]).notes
+    score = Score(replace(notes, velocity=velocity(notes).astype(int), track=0 * notes.track))
+    assert ("played dynamics" in fired(score)) == is_played
+
+
+def test_a_drummers_velocities_do_not_speak_for_the_band():
+    score = tune(THEME * 2, "42:.5 " * 64, channels=[0, 9])
+    drummed = np.random.default_rng(0).integers(60, 110, len(score.notes))
+    velocity = np.where(score.is_drum, drummed, 60 + 10 * (score.notes.onset_q // 8).astype(int))
+    score = replace(score, notes=replace(score.notes, velocity=velocity))
+    assert np.array_equal(fired(score)["played dynamics"], score.is_drum)
+
+
+def test_a_tune_over_block_chords_is_no_hymn_but_one_with_organ_pedals_is():
+    assert "hymn" not in fired(tune("E5 G5 F5 E5 " * 4, "C4+E4+G4:2 " * 8))
+    upper, bass = "C4+E4+G4 B3+D4+G4 " * 8, "C3 G2 " * 8
+    assert "hymn" in fired(tune(upper, bass, "C2 G1 " * 8, programs=[19] * 3))
+
+
 def test_a_mechanical_file_off_the_grid_is_not_taken_for_playing():
     score = tune(THEME * 2)
     assert "played timing" not in fired(
@@ -113,6 +161,28 @@ def test_a_pianos_deep_bass_is_no_keyswitch():
     assert "keyswitches" not in fired(tune(THEME + "C1+C2:4", "C1+C2:4 G1 A1 G1"))
 
 
+@pytest.mark.parametrize(
+    ("parts", "program"),
+    [
+        ((THEME, "C4+E4:4 B3+D4 C4+E4 C4+E4", "C1:4 - C1 C1"), 0),
+        ((THEME, "E3:2 G3 " * 3 + "E3 C1"), 0),
+        ((THEME * 2, BASS.replace("3", "2") * 2), OBOE),
+    ],
+    ids=["a pedal point", "a last low note", "both hands on an oboe"],
+)
+def test_a_bass_that_keeps_time_is_no_keyswitch(parts, program):
+    score = tune(*parts, programs=[program], channels=[0] * len(parts))
+    one_track = replace(score, notes=replace(score.notes, track=0 * score.notes.track))
+    assert "keyswitches" not in fired(one_track)
+
+
+def test_a_long_keyswitch_on_the_beat_is_still_one():
+    for programs in [VIOLIN], []:
+        score = tune(THEME, "C1:4 D1 C1 D1", programs=programs, channels=[0, 0])
+        score = replace(score, notes=replace(score.notes, track=0 * score.notes.track))
+        assert np.array_equal(fired(score)["keyswitches"], score.notes.pitch < 36)
+
+
 def test_a_wind_gets_no_overlap_even_from_rules_that_ask_for_it():
     score = tune(THEME, programs=[FLUTE])
     played = perform(score, Style("blurred", rules={"overall_articulation": -2}))
@@ -135,6 +205,33 @@ def test_curves_that_the_file_has_are_not_doubled():
     added = perform(with_events(duet, set_up, *curve)).added
     assert set(added.channel[added.is_control(EXPRESSION)]) == {0}
     assert added.data2[added.is_control(EXPRESSION)].max() == 100
+
+
+def test_set_up_messages_and_written_dynamics_are_no_curves():
+    reset = [(0.0, 0, [0xB0, EXPRESSION, 127]), (0.5, 0, [0xB0, EXPRESSION, 110])]
+    dynamics = [(at_q, 0, [0xB0, 2, level]) for at_q, level in ((1.0, 49), (9.0, 96))]
+    added = perform(with_events(tune("-:1 " + THEME, programs=[VIOLIN]), *reset, *dynamics)).added
+    assert added.data2[added.is_control(EXPRESSION)].max() == 110
+
+
+def test_a_cello_swells_before_and_after_its_pizzicato():
+    changes = (4.0, 0, [0xC0, PIZZICATO]), (12.0, 0, [0xC0, CELLO])
+    added = perform(with_events(tune(BASS, programs=[CELLO]), *changes)).added
+    at_q = added.at_q[added.data2 < 127]
+    assert (at_q < 4).any() and (at_q > 12).any() and not ((at_q > 4.1) & (at_q < 11.9)).any()
+
+
+def test_tracks_on_one_channel_keep_their_own_instruments_and_notes():
+    rows = (0.0, 0, [0xC0, FLUTE]), (0.0, 1, [0xC0, CELLO])
+    score = with_events(tune("G4 E4 G4 E4 " * 4, "G4:4 " * 4, channels=[0, 0]), *rows)
+    assert np.array_equal(score.program, np.where(score.notes.track, CELLO, FLUTE))
+    played = perform(score)
+    assert played.release_q - played.onset_q == pytest.approx(score.notes.duration_q, abs=0.05)
+
+
+def test_a_wind_does_not_hold_its_last_note_as_long_as_a_piano_rings():
+    tempo = perform(tune(THEME, BASS, programs=[FLUTE, CELLO])).tempo
+    assert 0.5 < tempo.quarter_s[-1] <= 0.5 * 1.75 + 1e-6
 
 
 def test_only_single_voices_that_are_no_keyboards_are_bent():
