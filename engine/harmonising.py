@@ -12,9 +12,10 @@ from ..models.harmoniser.net import shipped_weights
 from ..models.harmoniser.sixteenths import Sixteenths
 from ..models.harmoniser.voices import RANGES, REST, VOICES
 from ..models.listening.pitched import Pitched
+from ..rules.instruments import Family, Instruments
 from ..score.arrays import Floats, Ints, join_rows, last_at_or_before, take_rows
 from ..score.errors import Refusal
-from ..score.events import PROGRAM, TRACK_NAME, Events, text_event
+from ..score.events import CONTROL, PROGRAM, TRACK_NAME, Events, text_event
 from ..score.marks import Mark, Marks
 from ..score.notes import Notes
 from ..score.parts import DRUM_CHANNEL
@@ -60,7 +61,7 @@ def _notes_of(line: Ints, steps: Sixteenths, others: Notes) -> Notes:
     starts = np.flatnonzero((np.diff(line, prepend=REST) != 0) | together)
     onset_q, end_q = steps.edges_q[starts], steps.edges_q[np.r_[starts[1:], len(line)]]
     velocity = others.velocity[last_at_or_before(others.onset_q, onset_q)]
-    notes = Notes.of(onset_q, end_q - onset_q, line[starts], velocity, others.channel[0])
+    notes = Notes.of(onset_q, end_q - onset_q, line[starts], velocity)
     return take_rows(notes, notes.pitch != REST)
 
 
@@ -68,19 +69,44 @@ def _with_voice(score: Score, added: Notes, name: str) -> Score:
     """On a track of its own, and a channel too where one is free, so that unisons sound."""
     notes, events = score.notes, score.events
     track = int(max(notes.track.max(), events.track.max(initial=0))) + 1
-    added = replace(added, track=np.full(len(added), track))
-    heads = [text_event(TRACK_NAME, name.capitalize())]
+    channel = _nearest_channel(score, added)
+    own = Events.of([(0.0, track, text_event(TRACK_NAME, name.capitalize()))])
     if free := set(range(16)) - {*notes.channel.tolist(), *events.channel.tolist(), DRUM_CHANNEL}:
-        added = replace(added, channel=np.full(len(added), min(free)))
-        heads.append(bytes((PROGRAM | min(free), score.program[~score.is_drum][0])))
+        sound, channel = _sound_of(score, channel), min(free)
+        own = own.merged(replace(sound, status=sound.kind | channel))
+    # After all else at the same moment, such as a reset.
+    last = max(notes.on_order.max(), events.order.max(initial=0)) + 1
+    own = replace(own, track=np.full(len(own), track), order=np.full(len(own), last))
+    each = np.ones(len(added), np.int64)
+    added = replace(added, track=track * each, channel=channel * each, on_order=(last + 1) * each)
     joined = join_rows(notes, added)
     order = np.lexsort((joined.pitch, joined.onset_q))
     return replace(
         score,
         notes=take_rows(joined, order),
-        events=events.merged(Events.of((0.0, track, head) for head in heads)),
+        events=events.merged(own),
         marks=score.marks and take_rows(_marks_for(score.marks, notes, added, name), order),
     )
+
+
+def _nearest_channel(score: Score, added: Notes) -> int:
+    """That of the notes nearest in height, whose instrument suits the new voice best."""
+    sung = take_rows(score.notes, ~score.is_drum)
+    height = added.pitch.mean() if len(added) else 0
+    channels = np.unique(sung.channel).tolist()
+    return int(min(channels, key=lambda c: abs(sung.pitch[sung.channel == c].mean() - height)))
+
+
+def _sound_of(score: Score, channel: int) -> Events:
+    """A channel's programs, volume, pedal and other controllers, each at its own place."""
+    events = score.events
+    sound = take_rows(
+        events, (events.channel == channel) & np.isin(events.kind, (PROGRAM, CONTROL))
+    )
+    is_piano = Instruments.of(score).among(Family.PIANO)[score.notes.channel == channel].all()
+    if is_piano and not (sound.kind == PROGRAM).any():  # or its name would make it a singer
+        return Events.of([(0.0, 0, (PROGRAM, 0))]).merged(sound)
+    return sound
 
 
 def _marks_for(marks: Marks, notes: Notes, added: Notes, name: str) -> Marks:

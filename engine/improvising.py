@@ -10,6 +10,8 @@ from ..models.improviser.notating import notate
 from ..models.improviser.pitches import PitchSource
 from ..models.improviser.rhythm import SAME_Q, vary_rhythm
 from ..models.listening.grid import is_on_grid
+from ..rules.instruments import Instruments
+from ..rules.recorded import has_played_timing
 from ..score.arrays import Floats, join_rows, last_at_or_before, take_rows
 from ..score.errors import Refusal
 from ..score.events import (
@@ -31,6 +33,7 @@ from .analyser import analyse
 from .controls import check_range
 
 USUAL_ENTROPY = 0.5
+GRIDS = (4, 3, 6, 8, 12)  # steps in a quarter
 USUAL_BARS, MOST_BARS = 16, 10_000
 SLACK_Q = 0.1  # a last note that rings this far over a bar line starts no new bar
 
@@ -54,7 +57,7 @@ def improvise(
     check_range("the seed", seed, (0, math.inf))
     if theme.is_drum.all():
         raise Refusal("there is no melody to improvise on")
-    theme = theme if is_on_grid(theme) else notate(theme)
+    theme = _from_first_bar(_as_written(theme))
     lines_q = _bar_lines_q(theme)
     theme_bars, period_q = len(lines_q) - 1, lines_q[-1]
     rounds = math.ceil((bars or USUAL_BARS) / theme_bars)
@@ -87,6 +90,54 @@ def improvise(
         title=f"Improvisation on {theme.title or 'a theme'}",
     )
     return replace(score, drum_switches=_drum_switches(theme, score))
+
+
+def _as_written(theme: Score) -> Score:
+    """Without a player's timing, which belongs to the theme's notes and would leave K idle."""
+    if not is_on_grid(theme):
+        return notate(theme)
+    if not has_played_timing(theme):
+        return theme
+    notes, tempo = theme.notes, theme.tempo
+    steps = min(GRIDS, key=lambda steps: _misfit(notes.onset_q, steps))
+    onset_q, end_q = (np.rint(at_q * steps) / steps for at_q in (notes.onset_q, notes.end_q))
+    duration_q = np.maximum(end_q - onset_q, 1 / steps)
+    notes = replace(notes, onset_q=onset_q, duration_q=duration_q)
+    quarter_s = float(np.median(tempo.quarter_s_at(onset_q)))
+    return replace(
+        theme,
+        notes=take_rows(notes, np.lexsort((notes.pitch, onset_q))),
+        tempo=TempoMap.steady(quarter_s),
+    )
+
+
+def _misfit(at_q: Floats, steps: int) -> float:
+    """A grid finer than sixteenths has to fit that much more closely."""
+    return float(np.linalg.norm(at_q - np.rint(at_q * steps) / steps)) * max(steps, GRIDS[0])
+
+
+def _from_first_bar(theme: Score) -> Score:
+    """Without the empty bars before the music, which would come round with it."""
+    is_music = ~Instruments.of(theme).is_keyswitch
+    first_q = theme.notes.onset_q[is_music][0]
+    start_q = theme.meters.bar_lines_q(first_q + SLACK_Q)[-1]
+    if start_q == 0:
+        return theme
+
+    def earlier(at_q: Floats) -> Floats:
+        return np.maximum(at_q - start_q, 0.0)
+
+    notes = replace(theme.notes, onset_q=earlier(theme.notes.onset_q))
+    order, marks = np.lexsort((notes.pitch, notes.onset_q)), theme.marks
+    if marks:
+        marks = take_rows(replace(marks, written_onset_q=earlier(marks.written_onset_q)), order)
+    return replace(
+        theme,
+        notes=take_rows(notes, order),
+        tempo=TempoMap.from_changes(earlier(theme.tempo.at_q), theme.tempo.quarter_s),
+        events=replace(theme.events, at_q=earlier(theme.events.at_q)),
+        marks=marks,
+    )
 
 
 def _drum_switches(theme: Score, score: Score) -> dict[int, bool]:

@@ -10,8 +10,10 @@ from agogic.engine.harmonising import Follower, harmonise
 from agogic.models.harmoniser.features import Scene, Task
 from agogic.models.harmoniser.net import interval_scores
 from agogic.models.harmoniser.voices import RANGES, VOICES, parallels
+from agogic.rules.instruments import Family, Instruments
 from agogic.score import load, save
 from agogic.score.errors import Refusal
+from agogic.score.events import TRACK_NAME, Events, text_event
 from agogic.score.notes import Notes
 from agogic.score.performance import Performance
 from agogic.score.score import Score
@@ -150,3 +152,19 @@ def test_the_command_adds_a_named_last_track_and_refuses_a_lone_line(tmp_path, c
     save(Performance.as_written(lone), three)
     assert main(words) == 1
     assert "three.mid: harmonising needs three voices, and this has 1" in capsys.readouterr().err
+
+
+def test_the_voice_sounds_like_its_neighbour_and_is_set_up_after_a_reset():
+    three = without(0)
+    notes = replace(three.notes, onset_q=three.notes.onset_q + 4, channel=three.notes.track)
+    set_up = [(1.0, 0, [0xC0, 41]), (1.0, 0, [0xB0, 7, 60]), (1.0, 2, [0xC2, 43])]
+    events = harmonise(Score(notes, events=Events.of(set_up)), "soprano").score.events
+    own = np.flatnonzero(events.channel == 3)
+    assert [(events.at_q[i], *events.message(i)) for i in own] == [(1, 0xC3, 41), (1, 0xB3, 7, 60)]
+
+
+@pytest.mark.parametrize(("name", "family"), [("Alto", Family.VOICE), ("", Family.PIANO)])
+def test_with_no_programs_the_voice_sings_only_if_the_others_do(name, family):
+    names = Events.of((0.0, track, text_event(TRACK_NAME, name)) for track in range(3))
+    whole = harmonise(replace(without(0), events=names), "soprano").score
+    assert set(Instruments.of(whole).family) == {family}

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from agogic.app.cli import main
 from agogic.assets import DEMO_PIECES
+from agogic.engine import perform
 from agogic.engine.improvising import improvise
 from agogic.models.improviser.entropy import FREEST, with_entropy
 from agogic.score import load, save
@@ -111,3 +112,15 @@ def test_the_command_is_repeatable_and_a_seed_changes_the_notes(tmp_path, capsys
     assert a.notes.pitch.tolist() != c.notes.pitch.tolist() and np.ptp(a.notes.velocity) > 0
     assert run("theme.mid") == run("d.mid", "--entropy", "2") == run("d.mid", "--bars", "0") == 1
     assert capsys.readouterr().err.count("\n") == 3 and not (tmp_path / "d.mid").exists()
+
+
+def test_empty_bars_before_the_theme_do_not_come_round():
+    late = replace(MINUET, notes=replace(MINUET.notes, onset_q=ONSETS + 12))
+    assert rows(improvise(late, bars=16).notes) == rows(improvise(MINUET, bars=16).notes)
+
+
+def test_a_theme_played_to_a_click_is_quantised_so_that_k_can_shape_it():
+    loose_q = np.abs(ONSETS + np.random.default_rng(0).uniform(-0.06, 0.06, len(ONSETS)))
+    variations = improvise(replace(MINUET, notes=replace(MINUET.notes, onset_q=loose_q)), 8, 0)
+    assert np.array_equal(variations.notes.onset_q, ONSETS)
+    assert np.ptp(perform(variations).tempo.quarter_s) > 0.05
