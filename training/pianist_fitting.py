@@ -30,7 +30,7 @@ class Example:
 class Recipe:
     width: int = 96
     memory: int = 48
-    # For notes and for onsets. There are few examples of rubato, and they are soon learned by heart.
+    # For notes and for onsets. The examples of rubato are few, and soon learned by heart.
     dropout: tuple[float, float] = (0.15, 0.35)
     column_dropout: float = 0.05
     column_shift: float = 0.12

@@ -14,8 +14,8 @@ from .outline import Outline
 SHARE = {"articulation": 0.9, "asynchrony": 0.75}
 MOST_GAIN = 2.6  # where the net has little to say, little is done
 LEAST_KEPT_OF_MARKS, LEAST_KEPT_OF_VELOCITIES, LEAST_KEPT_OF_TEMPO = 0.6, 0.75, 0.8
-# The nets learned from concert pieces, and a few bars do not earn a sonata's gestures. These go from
-# a short piece to a long one. The stretch is a log, which is neared but never reached.
+# The nets learned from concert pieces, and a few bars do not earn a sonata's gestures. These run
+# from a short piece to a long one. The stretch is a log, which is neared but never reached.
 PIECE_S, MOST_STRETCH, DYNAMICS_SHARE = (15.0, 80.0), (0.3, 1.5), (0.8, 1.0)
 USUAL_TEMPO_GAIN, LARGE_GESTURES, QUICK_NOTES = 1.2, 0.5, 0.25
 QUICK_GAP_S = (0.15, 0.45)  # from wholly quick to not at all
