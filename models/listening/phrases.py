@@ -18,7 +18,7 @@ from .nesting import Ends, Spacing, pick_ends
 from .phrase_frames import Moments, phrase_frames
 from .piece_frames import moving_mean
 
-CADENCES = Spacing(0.3, 1.95, 14.0)  # in bars; the others are in seconds
+CADENCES = Spacing(0.27, 1.95, 14.0)  # in bars; the others are in seconds
 BREATHS = Spacing(0.45, 0.9, 6.0)
 SECTIONS = Spacing(0.5, 15.0, 40.0)
 HALF_BREATHS = Spacing(0.08, 1.2, 3.0)

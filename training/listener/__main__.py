@@ -21,7 +21,7 @@ from .torch_net import TorchNet
 STEPS = {
     "voices": Recipe(epochs=80, streams=16, frames=128, decay=0.05, dropout=0.05, noise=0.0),
     "whole": Recipe(epochs=20, streams=8, frames=256, decay=0.2, dropout=0.25, noise=0.15),
-    "phrases": Recipe(epochs=40, streams=8, frames=256, decay=0.15, dropout=0.1, noise=0.1),
+    "phrases": Recipe(epochs=64, streams=8, frames=256, decay=0.12, dropout=0.1, noise=0.08),
     "live": Recipe(epochs=14, streams=16, frames=128, decay=0.15, dropout=0.15, noise=0.12),
 }
 

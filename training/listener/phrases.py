@@ -16,7 +16,7 @@ from .torch_net import Shape
 from .variation import vary
 
 SHAPE = Shape(1, INPUTS, 0, 64, 0, 4, 1, looks_ahead=True)
-VERSIONS = 5  # of each piece, made once, as listening to them takes longer than an epoch
+VERSIONS = 8  # of each piece, made once, as listening to them takes longer than an epoch
 BLANKED = 0.1  # the share of inputs that a piece goes without
 
 
