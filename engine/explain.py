@@ -46,7 +46,7 @@ def shares_of_notes(
         name: np.where(is_pedalled, wet[name], dry) for name, dry in asked("dry_length").items()
     }
     may_bend = plan.restraints.may_bend[rows]
-    columns = {
+    columns: dict[str, dict[str, Floats]] = {
         "velocity": {name: VELOCITY_PER_DB * db for name, db in asked("level_db").items()},
         "ioi_ms": {name: 1000 * ioi_s * stretch for name, stretch in asked("stretch").items()},
         "onset_ms": {name: 1000 * offset_s for name, offset_s in asked("offset_s").items()},

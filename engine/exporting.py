@@ -13,7 +13,7 @@ from .mixer import mix
 from .plan import Plan
 from .sound.choice import SoundChoice
 
-MIDI_SUFFIXES = (".mid", ".midi")
+MIDI_SUFFIXES = (".mid", ".midi", ".kar")
 DEFAULT_SOUND = SoundChoice()
 
 

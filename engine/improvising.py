@@ -10,7 +10,6 @@ from ..models.improviser.notating import notate
 from ..models.improviser.pitches import PitchSource
 from ..models.improviser.rhythm import SAME_Q, vary_rhythm
 from ..models.listening.grid import is_on_grid
-from ..rules.instruments import Instruments
 from ..rules.recorded import has_played_timing
 from ..score.arrays import Floats, join_rows, last_at_or_before, take_rows
 from ..score.errors import Refusal
@@ -118,25 +117,22 @@ def _misfit(at_q: Floats, steps: int) -> float:
 
 def _from_first_bar(theme: Score) -> Score:
     """Without the empty bars before the music, which would come round with it."""
-    is_music = ~Instruments.of(theme).is_keyswitch
-    first_q = theme.notes.onset_q[is_music][0]
-    start_q = theme.meters.bar_lines_q(first_q + SLACK_Q)[-1]
+    start_q = float(theme.meters.bar_lines_q(theme.notes.onset_q[0] + SAME_Q)[-1])
     if start_q == 0:
         return theme
 
     def earlier(at_q: Floats) -> Floats:
-        return np.maximum(at_q - start_q, 0.0)
+        moved_q: Floats = np.maximum(at_q - start_q, 0.0)
+        return moved_q
 
     notes = replace(theme.notes, onset_q=earlier(theme.notes.onset_q))
-    order, marks = np.lexsort((notes.pitch, notes.onset_q)), theme.marks
-    if marks:
-        marks = take_rows(replace(marks, written_onset_q=earlier(marks.written_onset_q)), order)
+    marks = theme.marks
     return replace(
         theme,
-        notes=take_rows(notes, order),
+        notes=notes,
         tempo=TempoMap.from_changes(earlier(theme.tempo.at_q), theme.tempo.quarter_s),
         events=replace(theme.events, at_q=earlier(theme.events.at_q)),
-        marks=marks,
+        marks=marks and replace(marks, written_onset_q=earlier(marks.written_onset_q)),
     )
 
 

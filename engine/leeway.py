@@ -24,7 +24,7 @@ from ..score.score import Score
 
 SHARE_OF_GAP = 0.45  # two onsets that move towards each other still do not meet
 SHARE_OF_WAY = 0.95  # nor does a note quite reach an event
-LEGATO_SHARE = 0.9  # of the time to the next note; notation programs write about 0.95
+LEGATO_SHARE = 0.87  # of the time to the next note; notation programs write 0.9 to 0.95
 ALL_SOUND_OFF, ALL_NOTES_OFF = 120, 123
 
 

@@ -108,7 +108,8 @@ def _releases_q(
     end_q = plan.score.notes.end_q
     first_q = np.minimum(leeway.first_release_q + KEY_RETURN_S / quarter_s, end_q)
     last_q = np.maximum(leeway.last_release_q - KEY_RETURN_S / quarter_s, end_q)
-    return np.clip(onset_q + held_q, first_q, last_q)
+    release_q: Floats = np.clip(onset_q + held_q, first_q, last_q)
+    return release_q
 
 
 def _clear_of_next_strikes(

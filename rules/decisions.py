@@ -42,7 +42,7 @@ REPEAT_TIMING, REPEAT_DYNAMICS = 1.15, 0.9
 BASS_SHARE, ACCOMPANIMENT_SHARE = 0.75, 0.5
 # A pianist's accents and spread chords are larger than other players'.
 OTHERS_DYNAMICS, OTHERS_SPREAD = 0.6, 0.3
-OTHERS_LAST_STRETCH = 0.75  # a pianist waits for the last chord to die; a breath or a bow runs out
+OTHERS_LEGATO = 0.12  # a guitar or a bass only closes small gaps, and is never cut short
 GROOVE_S = 0.012  # the most that one source of rubato moves a note; the drummer takes half
 
 
@@ -114,16 +114,14 @@ class Decisions:
             return net
         if (length := net.length if net.dry_length is None else net.dry_length) is not None:
             length = np.where(reading.is_joined, np.maximum(length, 0), length)
-            length = length * ~reading.instruments.among(*SUSTAINING)
+            others = np.clip(length, 0, OTHERS_LEGATO) * ~reading.instruments.among(*SUSTAINING)
+            length = np.where(reading.is_piano, length, others)
             net = replace(net, length=length, dry_length=None)
         if net.level_db is not None and self._holds("ensemble"):
             roles = reading.analysis.voices
             group = 3 * score.part + np.where(roles.is_melody, 2, roles.is_bass)
             mean_db = np.bincount(group, net.level_db)[group] / np.bincount(group)[group]
             net = replace(net, level_db=net.level_db - mean_db)
-        if net.stretch is not None and reading.instruments.among(*SUSTAINING).any():
-            last = min(net.stretch[-1], OTHERS_LAST_STRETCH)
-            net = replace(net, stretch=np.r_[net.stretch[:-1], last])
         net = _times(
             net,
             level_db=np.where(reading.is_piano, 1, OTHERS_DYNAMICS),
@@ -154,13 +152,14 @@ def decide(score: Score, analysis: Analysis, overruled: Collection[str] = ()) ->
     """`overruled` names decision rules, among `OPTIONAL`, that are not to fire."""
     reading, roles = Reading(score, analysis), analysis.voices
     pitched, everywhere = reading.pitched, np.ones(len(score.notes), np.bool_)
+    several = len(score.parts) > 1 or score.onsets.size.max(initial=0) > 1
     timing_is_played = has_played_timing(score)
     where = {
         "repeat": reading.is_echo,
         "melody": roles.is_melody & pitched,
         "bass": roles.is_bass & ~roles.is_melody & pitched,
         "accompaniment": ~roles.is_bass & ~roles.is_melody & pitched,
-        "ensemble": pitched & (score.onsets.size.max(initial=0) > 1 and not reading.is_piano.all()),
+        "ensemble": pitched & (several and not reading.is_piano.all()),
         "hymn": everywhere & reading.is_hymn,
         "drums": everywhere & score.is_drum.any(),
         "not a piano": ~reading.is_piano,

@@ -41,7 +41,7 @@ def sustained_legato(reading: Reading) -> Deviations:
     share = reading.gap_s / np.maximum(reading.score.duration_s, 1e-3)
     moves = reading.next_interval != 0
     return Deviations(
-        length=np.log1p(np.where(sustains & moves & (share > 0) & (share < 0.12), share, 0))
+        length=np.log1p(np.where(sustains & moves & (share > 0) & (share < 0.15), share, 0))
     )
 
 

@@ -65,6 +65,10 @@ _FIRST, _FAMILY, _LOWEST, _HIGHEST = np.array(PROGRAM_RUNS).T
 PROGRAM_BY_NAME = {
     r"piano|klavier|rhodes": 0,
     r"harpsichord|cembalo": 6,
+    r"marimba|vibraphone|xylophone|glockenspiel|celest|steel ?drum": 12,
+    r"timpani": 47,
+    r"\bpizz": 45,
+    r"accordion": 21,
     r"\borgan|orgel": 19,
     r"bassoon|fagott": 70,
     r"clarinet|flute|flauto|piccolo|recorder": 73,
@@ -73,13 +77,15 @@ PROGRAM_BY_NAME = {
     r"horns?\b|brass|\bsax(o[pf]|es\b|\b)": 60,
     r"oboe": 68,
     r"contrabass|double bass": 43,
-    r"cello|\bvc\b": 42,
+    r"cell[oi]|\bvc\b": 42,
     r"viola|\bvla\b": 41,
     r"violin|\bvln?\b|fiddle": 40,
     r"strings|\bpad\b": 48,
     r"choir|vocal|soprano|\balto\b|tenor|baritone": 52,
-    r"guitar": 24,
+    r"guitar|banjo|mandolin|ukulele|\blute": 24,
     r"\bharps?\b": 46,
+    r"synth ?bass": 38,
+    r"synth": 80,
 }
 CHOIR, ELECTRIC_BASS = 52, 33
 
@@ -151,7 +157,7 @@ def _keyswitches(score: Score, run: Ints) -> Bools:
     unplayable = ~np.logical_or.reduceat(playable, starts)[cluster]
     is_apart = (2 * size <= part_size) & (unplayable | far_below)
     if not is_apart.any():
-        return is_apart[kind]
+        return np.zeros(len(score.notes), np.bool_)
 
     # A bass line stands apart too, but it keeps time: under chords, or in many notes of its own.
     keeps_time = 2 * np.bincount(cluster[kind], _keeps_time(score))[cluster] > size

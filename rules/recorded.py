@@ -26,7 +26,18 @@ def has_played_timing(score: Score) -> bool:
     met_lately = np.any(
         [np.abs(gap_s[4:] - gap_s[4 - by : -by]) < 1e-4 for by in (1, 2, 3, 4)], axis=0
     )
-    return bool(met_lately.mean() < 0.5)
+    return bool(met_lately.mean() < 0.5 and not _has_exact_values(score))
+
+
+def _has_exact_values(score: Score) -> bool:
+    """Notes timed in seconds miss the grid, yet each note value is the same to within a tick."""
+    gap = np.rint(np.diff(score.onsets.at_q) * score.ticks_per_quarter)
+    gaps = np.sort(gap)
+    same, alike = (
+        np.searchsorted(gaps, gap + ticks, "right") - np.searchsorted(gaps, gap - ticks)
+        for ticks in (1, 6)
+    )
+    return bool(np.mean((same > 1) & (same == alike)) > 0.7)
 
 
 def _is_quantised(score: Score) -> bool:
@@ -51,10 +62,11 @@ def _has_played_tempo(score: Score) -> bool:
 
 def has_played_dynamics(score: Score, timing_is_played: bool) -> Bools:
     """For each note: its part's velocities are many, and go up and down from note to note."""
-    if score.marks is not None or len(np.unique(score.notes.velocity)) < FEWEST_VELOCITIES:
-        return np.zeros(len(score.notes), np.bool_)
+    velocity = score.notes.velocity
+    if score.marks is not None or np.count_nonzero(np.bincount(velocity)) < FEWEST_VELOCITIES:
+        return np.zeros(len(velocity), np.bool_)
     order = np.argsort(score.part, kind="stable")
-    part, velocity = score.part[order], score.notes.velocity[order]
+    part, velocity = score.part[order], velocity[order]
     size, steps = np.bincount(part), np.diff(velocity)
     turns = np.bincount(part, np.r_[0, steps[1:] * steps[:-1] < 0, 0])
     kinds = np.bincount(np.unique(128 * part + velocity) // 128)

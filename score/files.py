@@ -19,6 +19,7 @@ from .tempo import TempoMap
 from .timeline import timeline
 
 Timing = Literal["map", "notes", "grid"]
+MOST_COPIES = 16  # of what we add to one channel; a file may have thousands of tracks
 
 
 def load(path: str | Path) -> Score:
@@ -59,11 +60,11 @@ def save(performance: Performance, path: str | Path, timing: Timing = "map") -> 
 def _in_every_track(performance: Performance) -> Events:
     """Our pedal and swells for each track of their channel, as a DAW gives each its own sound."""
     added = performance.added
-    lanes = np.unique(16 * performance.score.notes.track + performance.score.notes.channel)
-    copies = []
-    for track, channel in zip(*np.divmod(lanes, 16), strict=True):
+    notes, copies = performance.score.notes, []
+    for channel in np.unique(added.channel):
         own = take_rows(added, added.channel == channel)
-        copies.append(replace(own, track=np.full(len(own), track)))
+        tracks = np.flatnonzero(np.bincount(notes.track[notes.channel == channel]))
+        copies += [replace(own, track=np.full(len(own), track)) for track in tracks[:MOST_COPIES]]
     return Events.of().merged(*copies)
 
 

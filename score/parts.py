@@ -1,5 +1,6 @@
 """Which instrument plays each note."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,10 @@ from .text import decode_text
 DRUM_CHANNEL = 9
 XG_DRUM_BANKS = (126, 127)
 GM2_DRUM_BANK = 120
+# The whole name, as "The Little Drum" may be a title.
+DRUMS = re.compile(
+    rb"[\W\d]*(drums?( ?(kit|set|rack))?|perc(ussion)?|kick|snare|hi[- ]?hats?)[\W\d]*", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -28,8 +33,7 @@ class Part:
 def find_parts(
     notes: Notes, events: Events, part: Ints, program: Ints, is_drum: Bools
 ) -> tuple[Part, ...]:
-    named = np.flatnonzero(events.is_meta(TRACK_NAME))[::-1]  # a track's first name holds
-    names = {int(events.track[i]): events.payload[i] for i in named}
+    names = _track_names(events)
     return tuple(
         Part(
             decode_text(names.get(int(notes.track[i]), b"")),
@@ -40,6 +44,11 @@ def find_parts(
         )
         for i in np.unique(part, return_index=True)[1]
     )
+
+
+def _track_names(events: Events) -> dict[int, bytes]:
+    named = np.flatnonzero(events.is_meta(TRACK_NAME))[::-1]  # a track's first name holds
+    return {int(events.track[i]): events.payload[i] for i in named}
 
 
 def find_programs(notes: Notes, events: Events) -> Ints:
@@ -66,7 +75,16 @@ def find_drums(notes: Notes, events: Events) -> Bools:
     makers = {events.payload[i][:1] for i in sysex}
     is_gs = b"\x41" in makers and b"\x43" not in makers
     drum_bank = np.isin(bank, (GM2_DRUM_BANK, *(() if is_gs else XG_DRUM_BANKS)))
-    return np.where(switched >= 0, switched > 0, (notes.channel == DRUM_CHANNEL) | drum_bank)
+    usual = (notes.channel == DRUM_CHANNEL) | drum_bank | _named_as_drums(notes, events)
+    return np.where(switched >= 0, switched > 0, usual)
+
+
+def _named_as_drums(notes: Notes, events: Events) -> Bools:
+    """A sequencer that drives plug-ins puts drums on any channel, and writes no programs."""
+    tracks = [track for track, name in _track_names(events).items() if DRUMS.fullmatch(name)]
+    stated = events.channel[events.kind == PROGRAM]
+    found: Bools = np.isin(notes.track, tracks) & ~np.isin(notes.channel, stated)
+    return found
 
 
 def rhythm_switch(sysex: bytes) -> tuple[int, bool] | None:

@@ -9,8 +9,8 @@ from ...score.errors import Refusal
 from .report import report
 
 # Names like these are surely meant as files, not as folders.
-FILE_SUFFIXES = (".mid", ".midi", ".wav", ".csv", ".mp3", ".flac", ".ogg", ".aiff", ".m4a")
-FILE_SUFFIXES += (".xml", ".musicxml", ".mxl", ".txt", ".tsv", ".xlsx", ".json")
+FILE_SUFFIXES = {".mid", ".midi", ".wav", ".csv", ".mp3", ".flac", ".ogg", ".aiff", ".m4a"}
+FILE_SUFFIXES |= {".xml", ".musicxml", ".mxl", ".txt", ".tsv", ".xlsx", ".json", ".kar", ".rmi"}
 MOST_THREADS = 4  # each holds a piece in memory
 
 

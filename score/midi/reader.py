@@ -28,7 +28,7 @@ def read_midi(data: bytes) -> Score:
     last_q = float(at_q[~is_end].max(initial=0.0))
     check_size(len(strikes), float(tempo.seconds(last_q)), last_q)
     # Some programs end a track at the greatest time that they can write.
-    at_q[is_end & (at_q > min(MAX_LENGTH_Q, tempo.quarters(MAX_LENGTH_S)))] = last_q
+    at_q[is_end & (at_q > min(MAX_LENGTH_Q, float(tempo.quarters(MAX_LENGTH_S))))] = last_q
 
     events = _other_events(messages, np.flatnonzero(~is_note & ~is_tempo), at_q, data)
     names = events.payload[events.is_meta(TRACK_NAME) & (events.track == 0)]

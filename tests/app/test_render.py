@@ -122,3 +122,8 @@ def test_light_commands_import_neither_numba_nor_qt(words):
     assert "agogic.app.cli" in imports
     assert "numba" not in imports
     assert "PySide6" not in imports
+
+
+def test_a_karaoke_name_is_a_file_and_no_folder(tmp_path):
+    assert main(["render", str(FORMS / "karaoke.kar"), "-o", str(tmp_path / "sung.kar")]) == 0
+    assert (tmp_path / "sung.kar").read_bytes().startswith(b"MThd")

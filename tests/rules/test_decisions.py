@@ -13,6 +13,7 @@ from agogic.rules.decisions import decide
 from agogic.rules.instruments import Family, Instruments
 from agogic.score import Score, load, save
 from agogic.score.events import BEND, EXPRESSION, SUSTAIN, TRACK_NAME, Events, text_event
+from agogic.score.notes import Notes
 from agogic.score.tempo import TempoMap
 from agogic.score.timeline import timeline
 from support.midi import FORMS
@@ -229,9 +230,26 @@ def test_tracks_on_one_channel_keep_their_own_instruments_and_notes():
     assert played.release_q - played.onset_q == pytest.approx(score.notes.duration_q, abs=0.05)
 
 
-def test_a_wind_does_not_hold_its_last_note_as_long_as_a_piano_rings():
-    tempo = perform(tune(THEME, BASS, programs=[FLUTE, CELLO])).tempo
-    assert 0.5 < tempo.quarter_s[-1] <= 0.5 * 1.75 + 1e-6
+def test_a_strummed_guitar_is_not_cut_short():
+    strings = np.tile([48, 55, 60, 64, 67], 32)
+    onset_q = np.arange(160) // 5 + 0.025 * (np.arange(160) % 5)
+    played = perform(Score(Notes.of(onset_q, 0.8, strings), events=Events.of([(0, 0, [0xC0, 25])])))
+    assert np.min(played.release_q - played.onset_q) > 0.75
+
+
+def test_strings_close_gaps_of_a_tenth_and_a_tick():
+    score = tune(THEME, BASS, programs=[VIOLIN, CELLO])
+    gated = replace(score.notes, duration_q=0.9 * score.notes.duration_q - 1 / 96)
+    played, cello = perform(replace(score, notes=gated)), score.notes.track == 1
+    assert np.max(played.onset_q[cello][1:] - played.release_q[cello][:-1]) < 0.01
+
+
+def test_a_tune_timed_in_seconds_is_not_taken_for_playing():
+    notes = tune("C5:.75 D5:.25 E5:1 G5:1.5 F5:.5 E5:2 D5:3 " * 4).notes
+    onset_q = np.rint(notes.onset_q * 120 / 97 * 220) / 220
+    assert "played timing" not in fired(
+        Score(replace(notes, onset_q=onset_q), ticks_per_quarter=220)
+    )
 
 
 def test_only_single_voices_that_are_no_keyboards_are_bent():
@@ -255,6 +273,9 @@ def test_swing_that_is_asked_for_reaches_a_drum_part():
         (("Soprano", "Bass"), (Family.VOICE, Family.VOICE)),
         (("Alto Sax", "Bass"), (Family.WIND, Family.PLUCKED)),
         (("Treble", "Bass"), (Family.PIANO, Family.PIANO)),
+        (("Marimba", "Synth Lead"), (Family.STRUCK, Family.WIND)),
+        (("Steel Drums", "2 Drum Kit"), (Family.STRUCK, Family.DRUMS)),
+        (("The Little Drum", "Celli"), (Family.PIANO, Family.SOLO_STRINGS)),
         (("Hornpipe", "Morgan's tune"), (Family.PIANO, Family.PIANO)),
     ],
 )
