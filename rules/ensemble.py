@@ -9,6 +9,7 @@ from .reading import Reading
 from .rule import score_rule
 
 BREATH_S, LONGEST_BREATH_SHARE = 0.16, 0.3  # the share is of the note that gives way to it
+GATE_SHARE = 0.15  # of a note; a longer gap after it is meant
 
 
 @score_rule(future="none")
@@ -38,11 +39,16 @@ def sustained_legato(reading: Reading) -> Deviations:
     sustains = reading.instruments.among(*SUSTAINING)
     if not sustains.any():
         return Deviations()
-    share = reading.gap_s / np.maximum(reading.score.duration_s, 1e-3)
-    moves = reading.next_interval != 0
-    return Deviations(
-        length=np.log1p(np.where(sustains & moves & (share > 0) & (share < 0.15), share, 0))
+    score, end_s = reading.score, reading.score.onset_s + reading.score.duration_s
+    # Where voices cross or meet, a note may have no next in its voice: it joins the next chord.
+    next_s = np.append(score.onsets.at_s, np.inf)[np.searchsorted(score.onsets.at_s, end_s - 1e-6)]
+    own, next_chords = (
+        gap_s / np.maximum(score.duration_s, 1e-3) for gap_s in (reading.gap_s, next_s - end_s)
     )
+    share = np.where(own < GATE_SHARE, own, next_chords)
+    is_restruck = (reading.next_interval == 0) & (own < GATE_SHARE)
+    joins = sustains & reading.pitched & ~is_restruck & (share > 0) & (share < GATE_SHARE)
+    return Deviations(length=np.log1p(np.where(joins, share, 0)))
 
 
 @score_rule(future="1 onset", needs=("phrases",))

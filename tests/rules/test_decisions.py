@@ -291,3 +291,10 @@ def test_a_style_can_ask_for_a_recording_to_be_shaped_again():
     again = Style("again", net="pianist", overrule=("played dynamics",))
     assert np.any(perform(score, again).velocity != score.notes.velocity)
     assert perform(score, again).onset_s == pytest.approx(score.onset_s)
+
+
+def test_an_organ_joins_the_last_note_of_a_voice_to_the_next_chord():
+    score = tune("C4+E4+G4:2 D4+G3 " * 4, programs=[19])
+    gated = replace(score, notes=replace(score.notes, duration_q=0.95 * score.notes.duration_q))
+    played = perform(gated, Style("joined", rules={"sustained_legato": 1}))
+    assert played.release_q[:-2] == pytest.approx(score.notes.end_q[:-2], abs=1e-4)
