@@ -31,7 +31,8 @@ def is_hymn(score: Score) -> bool:
 def _sung_notes(score: Score) -> Ints:
     """By onset and pitch. A part that doubles a voice adds none, even an octave below the bass."""
     struck = 128 * score.onsets.of_note + score.notes.pitch
-    is_deep = np.isin(struck + 12, struck)
+    keys = np.sort(struck)
+    is_deep = keys.take(np.searchsorted(keys, struck + 12), mode="clip") == struck + 12
     is_pedal_part = np.bincount(score.part, is_deep) > 0.9 * np.bincount(score.part)
     own = np.flatnonzero(~is_pedal_part[score.part] | ~is_deep)
     return own[np.unique(struck[own], return_index=True)[1]]
