@@ -116,4 +116,4 @@ class ProgressCard(Card):
         if self._desk.player.snapshot.learning:
             self._desk.player.engine.send(Learn(None))
         else:
-            self._desk.tasks.cancel()
+            self._desk.tasks.cancel(only_first=True)

@@ -1,9 +1,11 @@
 """Along the foot of the window: the transport, K and the style."""
 
 from contextlib import suppress
+from pathlib import Path
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from ...assets import STYLES
 from ...engine.styles import DEFAULT_STYLE, MOODS, Style, load_style, style_files
 from ...score.errors import Refusal
 from .model.desk import Desk
@@ -77,8 +79,16 @@ class Deck(QWidget):
             self._list_styles()
 
     def _choose_style(self, name: str) -> None:
-        if not name.endswith(OF_SETUP):
-            self._desk.document.edit("Choose Style", style=name)
+        """A style of the user's is taken whole, as its file may change or go before a save."""
+        if name.endswith(OF_SETUP):
+            return
+        try:
+            style = name if style_files().get(name, Path()).parent == STYLES else load_style(name)
+        except Refusal as refusal:
+            self._desk.notices.report(refusal)
+            self._list_styles()
+        else:
+            self._desk.document.edit("Choose Style", style=style)
 
     def _list_styles(self) -> None:
         self._style = style = self._desk.document.setup.style

@@ -1,7 +1,9 @@
 """Opening, saving and exporting."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, QUrl
@@ -17,20 +19,24 @@ from ...engine.styles import Style, load_style, save_style
 from ...engine.weighting import style_as_heard
 from ...score.errors import Refusal
 from ...score.files import Timing
+from ...score.output import replacing
 from ..commands.batch import check_output
 from .dialogs import MUSIC, Answer, ask, ask_to_open, ask_to_save
 from .model.desk import Desk
+from .model.document import PieceMissing
 from .model.notices import Offer
 from .model.worker import Progress
 
 STYLE_SUFFIX = ".toml"
 KINDS = {".mid": "MIDI", ".wav": "Sound", ".csv": "Note table"}
 SIDES: dict[Side, str] = {"heard": "As It Was Heard…", "played": "As I Played It…"}
+LONGEST_FLUSH_S = 5.0  # an engine that hangs must not keep the player from the rest
 
 
 class Files:
     def __init__(self, desk: Desk, window: QWidget) -> None:
         self._desk, self._window = desk, window
+        desk.document.loader.failed.connect(self._offer_to_find)
 
     @property
     def folder(self) -> Path:
@@ -85,10 +91,10 @@ class Files:
         if path := self._ask(KINDS[suffix], f"{document.setup.file.stem} performed{suffix}"):
             plan, controls = document.settled_plan(), document.setup.controls
             sound = desk.preferences.now.sound
-            desk.tasks.run(
+            self._write(
                 f"Exporting {path.name}",
-                lambda progress: export(plan(), controls, path, timing, sound, progress),
-                lambda remark: self._announce(path, remark),
+                path,
+                lambda draft, progress: export(plan(), controls, draft, timing, sound, progress),
             )
 
     def save_playing(self, side: Side) -> None:
@@ -97,11 +103,12 @@ class Files:
             self._desk.notices.say("Nothing has been played yet.")
         elif path := self._ask("MIDI", f"{folder.name[:16]} {side}.mid"):
 
-            def work(_: Progress) -> None:
-                self._desk.player.engine.wait()  # until the last notes are on the disk
-                save_recording(folder, side, path)
+            def write(draft: Path, _: Progress) -> str:
+                self._desk.player.engine.wait(LONGEST_FLUSH_S)  # for the last notes
+                save_recording(folder, side, draft)
+                return ""
 
-            self._desk.tasks.run(f"Saving {path.name}", work, lambda _: self._announce(path))
+            self._write(f"Saving {path.name}", path, write)
 
     def save_style(self) -> None:
         """With the mood and the rules' faders written in, so that those can go back to rest."""
@@ -134,10 +141,32 @@ class Files:
             check_output(path, [self._desk.document.setup.file])
         return path
 
+    def _write(self, title: str, path: Path, write: Callable[[Path, Progress], str]) -> None:
+        """By way of a draft, so that a cancel counts even where the writing cannot be stopped."""
+
+        def work(progress: Progress) -> str:
+            with replacing(path) as draft:
+                try:
+                    remark = write(draft, progress)
+                except Refusal as refusal:
+                    raise Refusal(str(refusal).replace(str(draft), str(path))) from refusal
+                progress(1.0)
+            return remark
+
+        self._desk.tasks.run(title, work, lambda remark: self._announce(path, remark))
+
+    def _offer_to_find(self, error: Exception) -> None:
+        if isinstance(error, PieceMissing):
+            self._desk.notices.warn(str(error), Offer("Find It…", partial(self._find, error)))
+
+    def _find(self, missing: PieceMissing) -> None:
+        piece = ask_to_open(self._window, "Music", self.folder, MUSIC)
+        if piece and self.may_leave_piece():
+            missing.open_with(piece)
+
     def _remember(self, path: Path) -> None:
         if path.parent != DEMOS:
-            preferences = self._desk.preferences
-            preferences.change(recent=preferences.now.with_recent(path))
+            self._desk.preferences.add_recent(path)
 
     def _announce(self, path: Path, remark: str = "") -> None:
         show = Offer("Show Folder", lambda: _reveal(path.parent))

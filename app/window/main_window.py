@@ -7,7 +7,6 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from ...assets import DEMO_PIECES
-from ...engine.realtime.commands import Tap
 from .activity_bar import ActivityBar
 from .cards import NoticeCard, ProgressCard
 from .classroom import Classroom
@@ -15,9 +14,9 @@ from .deck import Deck
 from .dialogs import Answer, ask
 from .files import Files
 from .header import Header
+from .keys import Keys
 from .menus import Menus
 from .model.desk import Desk
-from .model.keyboard import Activity
 from .model.notices import Offer
 from .panels.drawer import Drawer
 from .readout import Readout
@@ -26,13 +25,12 @@ from .theme import apply_theme
 from .widgets.layout import column, hairline, holder, row
 
 OPENING_SIZE = QSize(1280, 720)
-SHORTCUT_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 
 
 class MainWindow(QMainWindow):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self.desk = desk
+        self.desk, self._keys = desk, Keys(desk, self)
         self._appearance = desk.preferences.now.appearance
         apply_theme(self._appearance)
         self.files = Files(desk, self)
@@ -109,36 +107,15 @@ class MainWindow(QMainWindow):
             menu.popup(self.stage.mapToGlobal(at))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        desk = self.desk
-        if event.isAutoRepeat() or event.modifiers() & SHORTCUT_KEYS:
-            event.ignore()
-        elif event.key() == Qt.Key.Key_Space and desk.keyboard.activity == Activity.CONDUCT:
-            desk.player.engine.send(Tap())
-        elif event.key() == Qt.Key.Key_Space:
-            desk.player.toggle()
-        elif event.key() == Qt.Key.Key_C:
-            desk.document.compare(True)
-        elif letter := _letter(event):
-            desk.keyboard.press(letter)
+        self._keys.press(event)
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
-        if event.isAutoRepeat():
-            return
-        if event.key() == Qt.Key.Key_C:
-            self.desk.document.compare(False)
-        elif event.key() == Qt.Key.Key_Control:  # macOS keeps releases to itself under Command
-            self._let_go()
-        else:
-            self.desk.keyboard.release(_letter(event))
+        self._keys.release(event)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and not self.isActiveWindow():
-            self._let_go()
+            self._keys.let_go()
         super().changeEvent(event)
-
-    def _let_go(self) -> None:
-        self.desk.keyboard.let_go()
-        self.desk.document.compare(False)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped(event.mimeData()):
@@ -163,10 +140,6 @@ class MainWindow(QMainWindow):
             desk.preferences.change(geometry=bytes(self.saveGeometry().data()).hex())
             desk.rescue.close()
             event.accept()
-
-
-def _letter(event: QKeyEvent) -> str:
-    return chr(event.key()) if Qt.Key.Key_A <= event.key() <= Qt.Key.Key_Z else ""
 
 
 def _dropped(data: QMimeData) -> Path | None:

@@ -46,6 +46,7 @@ HELP = {
     "Wheel": "Scroll, or with Ctrl zoom; over the keys, in pitch",
     "Right-click": "On the stage, correct keys and phrases; on a control, MIDI learn",
     "A W S E D…": "A piano, in the live modes; Z and X change the octave",
+    "Delete": "Reset the control that has the focus",
     "Esc": "Panic: silence every note",
 }
 

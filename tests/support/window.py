@@ -17,7 +17,7 @@ class ScriptedEngine:
 
     def __init__(self):
         self.sent = []
-        self.snapshot = Snapshot(ready=True)
+        self.snapshot = Snapshot(ready=True, output="Built-in piano")
 
     def send(self, command):
         self.sent.append(command)
@@ -40,7 +40,7 @@ class ScriptedEngine:
     def last(self, kind):
         return self.all(kind)[-1]
 
-    def wait(self):
+    def wait(self, timeout_s):
         return self.snapshot
 
     def close(self):

@@ -37,6 +37,7 @@ class Composer:
         """Asked again, it goes back to the theme and not to its own improvisation."""
         notes = self._player.snapshot.live_notes
         theme = last_phrase(notes) if on_played else self._theme()
+        left = self._document.setup
 
         def work(progress: Progress) -> Path:
             made = improvise(theme, bars, entropy, randbelow(2**31), progress=progress)
@@ -44,25 +45,24 @@ class Composer:
 
         def done(path: Path) -> None:
             self._improvised = {path: theme}
-            self._document.open(path, then=self._player.play)
+            self._document.open(path, then=self._player.play, left=left)
 
         self._tasks.run("Improvising", work, done)
 
     def harmonise(self, voice: str, then: Callable[[], object]) -> None:
-        score = self._score()
+        score, left = self._score(), self._document.setup
 
         def work(progress: Progress) -> dict[Path, Heat]:
             from ....engine.harmonising import harmonise  # not needed for the window to show
 
             made = harmonise(score, voice, progress)
             heat = Heat(made.step_q, made.probabilities, made.lowest_pitch)
-            return {_keep(made.score, f"{name} with {voice}"): heat}
+            return {_keep(made.score, f"{left.file.stem} with {voice}"): heat}
 
         def done(made: dict[Path, Heat]) -> None:
             self.heat = made
-            self._document.open(next(iter(made)), then)
+            self._document.open(next(iter(made)), then, left=left)
 
-        name = self._document.setup.file.stem
         self._tasks.run(f"Writing the {voice}", work, done)
 
     def _theme(self) -> Score:

@@ -1,5 +1,6 @@
 """The set-up under edit, its history, and the plan and performance that follow from it."""
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +13,7 @@ from ....engine.mixer import mix
 from ....engine.pipeline import prepare, prepare_setup
 from ....engine.plan import Plan
 from ....engine.setups import SETUP_SUFFIX, Setup, open_setup, save_setup
+from ....score.errors import Refusal
 from ....score.performance import Performance
 from ....score.score import Score
 from .history import History
@@ -19,6 +21,14 @@ from .notices import Notices
 from .worker import Worker
 
 MOST_MIXED_AT_ONCE = 60_000  # notes; a larger piece would hold the window up
+
+
+class PieceMissing(Refusal):
+    """A set-up's piece has moved. `open_with` takes its new place."""
+
+    def __init__(self, piece: Path, open_with: Callable[[Path], None]) -> None:
+        super().__init__(f"the piece of this set-up is no longer at {piece}")
+        self.open_with = open_with
 
 
 class Document(QObject):
@@ -72,14 +82,28 @@ class Document(QObject):
         controls = Controls(k=k) if isinstance(k, float) else Controls()
         return Setup(file, setup.style, listener=setup.listener, controls=controls)
 
-    def open(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
-        """A piece or a set-up. The present one stays until the new one is ready, or if it fails."""
+    def open(
+        self,
+        path: Path,
+        then: Callable[[], object] = lambda: None,
+        *,
+        left: Setup | None = None,
+        piece: Path | None = None,
+    ) -> None:
+        """A piece or a set-up. The present one stays until the new one is ready, or if it fails.
+
+        `left` is what the user agreed to leave, if that was earlier. `piece` is where a set-up's
+        piece has moved to.
+        """
         is_setup = path.suffix.lower() == SETUP_SUFFIX
-        path, left = path.absolute(), self.setup
+        path, left = path.absolute(), left or self.setup
         carried = self.carried_to(path)
 
         def work(_: object) -> tuple[Setup, Plan, Performance]:
             setup = open_setup(path) if is_setup else carried
+            setup = replace(setup, file=piece or setup.file)
+            if is_setup and not os.path.exists(setup.file):
+                raise PieceMissing(setup.file, lambda found: self.open(path, then, piece=found))
             plan = prepare_setup(setup)  # enough to play; the silent rules are added meanwhile
             return setup, plan, mix(plan, setup.controls)
 
@@ -87,14 +111,14 @@ class Document(QObject):
             if self.has_work_to_lose and _with_k(self.setup, left.controls.k) != left:
                 self._notices.warn(f"{path.name} was not opened: your newest changes would be lost")
                 return
-            self.loader.cancel()  # whatever waits is for the last piece
             self._mixer.cancel()
-            setup, self.plan, self.performance = result
-            if not is_setup:  # K may have been moved during the wait
-                setup = replace(setup, controls=self.carried_to(path).controls)
+            self._planned, self.plan, self.performance = result
+            setup = (
+                self._planned if is_setup else self.carried_to(path)
+            )  # with any later K or style
             self.history = History(setup)
             self.path = path if is_setup else None
-            self._saved = self._planned = setup
+            self._saved = None if piece else setup
             self._wanted = None
             self.opened.emit()
             self.prepared.emit()
@@ -157,7 +181,7 @@ class Document(QObject):
             )
 
     def _take_plan(self, plan: Plan | None, setup: Setup) -> None:
-        if plan is not None:
+        if plan is not None and self._wanted is setup:
             self._mixer.cancel()
             self.plan, self._planned = plan, setup
             self.prepared.emit()

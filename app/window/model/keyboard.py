@@ -25,6 +25,7 @@ class Activity(StrEnum):
 
 class Keyboard(QObject):
     changed = Signal()
+    interrupted = Signal()  # whatever holds a key down for the user must let go
 
     def __init__(self, document: Document, player: Player, preferences: Preferences) -> None:
         super().__init__()
@@ -70,7 +71,7 @@ class Keyboard(QObject):
 
     def strike(self, pitch: int, velocity: int) -> None:
         """A velocity of 0 releases the key. Playing the piano is asking to hear it."""
-        if not self.is_on:
+        if velocity and not self.is_on:
             self.choose(Activity.THROUGH)
         status = NOTE_ON if velocity else NOTE_OFF
         self._player.engine.send(to.Receive(bytes((status, pitch, velocity))))
@@ -94,6 +95,7 @@ class Keyboard(QObject):
         """For when the window will not hear the releases: it lost the focus, or a menu opened."""
         for letter in list(self._typed):
             self.release(letter)
+        self.interrupted.emit()
 
     def _tell_engine(self) -> None:
         plan, setup = self._document.plan, self._document.setup

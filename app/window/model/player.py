@@ -57,6 +57,9 @@ class Player(QObject):
         self._plays_when_loaded = self._document.plan is None
         if not self._plays_when_loaded:
             self.engine.send(to.Play())
+            if self.snapshot.ready and not self.snapshot.output and not self._notices.top:
+                devices = Offer("Devices", self.show_devices)
+                self._notices.say("No output is open, so nothing can be heard.", devices)
 
     def toggle(self) -> None:
         if self.is_playing:
@@ -143,6 +146,8 @@ class Player(QObject):
     def _rewind(self) -> None:
         self._is_new_piece, self.position_q = True, 0.0
         self.set_loop(None)
+        if (plan := self._document.plan) and not len(plan.score.notes):
+            self._notices.say(f"{self._document.setup.file.name} has no notes to play.")
 
     def _load(self) -> None:
         plan = self._document.plan

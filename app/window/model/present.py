@@ -110,7 +110,7 @@ class Present(QObject):
 
 
 def _piece_moment(plan: Plan | None, onset: int) -> Moment | None:
-    if plan is None or not len(plan.score.notes):
+    if plan is None or plan.score.is_drum.all():
         return None
     score, harmony = plan.score, plan.analysis.harmony
     expectation, attention = plan.analysis.expectation, plan.analysis.attention

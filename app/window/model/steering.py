@@ -27,7 +27,7 @@ class Steering(QObject):
         self._gesture, self._gesture_name, self._moved_s = object(), "", 0.0
         self._before: Controls = document.setup.controls  # as the gesture found them
         document.edited.connect(self.changed)
-        document.opened.connect(lambda: self.record(False))
+        document.opened.connect(self._forget_piece)
         player.moved.connect(self._follow)
         player.steered.connect(lambda target, value: self.move({target: value}))
 
@@ -93,6 +93,10 @@ class Steering(QObject):
     def record(self, is_on: bool) -> None:
         self.is_recording, self._strokes = is_on, {}
         self.changed.emit()
+
+    def _forget_piece(self) -> None:
+        self._gesture_name = ""  # or a knob that is still turning would bring the old curve along
+        self.record(False)
 
     def _begin(self, name: str, *, afresh: bool = False) -> None:
         now_s = time.monotonic()

@@ -50,11 +50,11 @@ class Worker(QObject):
         self._thread.submit(self._work, job, work)
         self.changed.emit()
 
-    def cancel(self) -> None:
+    def cancel(self, *, only_first: bool = False) -> None:
         """Work that cannot be interrupted runs to its end, and its result is dropped."""
-        for job in self.jobs:
+        for job in self.jobs[:1] if only_first else self.jobs:
             job.is_cancelled = True
-        self.jobs = []
+        self.jobs = [job for job in self.jobs if not job.is_cancelled]
         self.changed.emit()
 
     def close(self) -> None:

@@ -16,7 +16,8 @@ MOST_BEATS = 1_000_000  # a damaged tempo can make a piece of billions
 def backdrop_of(score: Score, analysis: Analysis) -> Backdrop:
     notes, onsets, harmony = score.notes, score.onsets, analysis.harmony
     phrases, attention = analysis.phrases, analysis.attention
-    last_note = onsets.first_note + onsets.size - 1  # by then, the whole chord has been heard
+    named = slice(0 if score.is_drum.all() else None)
+    last_note = (onsets.first_note + onsets.size - 1)[named]  # the whole chord is heard by then
     key = harmony.key[last_note]
     chord = (harmony.chord_root[last_note], harmony.chord_quality[last_note])
     ends_q = np.maximum.reduceat(notes.end_q, onsets.first_note)
@@ -33,8 +34,8 @@ def backdrop_of(score: Score, analysis: Analysis) -> Backdrop:
         salient=attention.saliency >= SALIENT if attention else unmarked,
         attended=attention.attended if attention else unmarked,
         returning=(analysis.repeats.times_heard > 0) & analysis.voices.is_melody,
-        keys=Names.of(onsets.at_q, key),
-        chords=Names.of(onsets.at_q, *chord, spelled_in=(key,)),
+        keys=Names.of(onsets.at_q[named], key),
+        chords=Names.of(onsets.at_q[named], *chord, spelled_in=(key,)),
         dynamics=_loudest(score, notes.velocity),
         length=score.end_q,
         bars=score.meters.bar_lines_q(grid_end_q),

@@ -62,6 +62,7 @@ class Stage(QWidget):
         view.redrawn.connect(self._place_scroll_bar)
         self._scroll.valueChanged.connect(self._scrolled)
         self.piano.struck.connect(desk.keyboard.strike)
+        desk.keyboard.interrupted.connect(self.piano.let_go)
         self._arrange()
 
     def _arrange(self) -> None:

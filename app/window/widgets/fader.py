@@ -1,16 +1,17 @@
 """A slider for a real number, which fills from its resting value."""
 
 from PySide6.QtCore import QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QSlider
 
 from ..theme import theme, tint
 
 STEPS_PER_UNIT = 100
+RESET_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 
 
 class Fader(QSlider):
-    """`moved` tells of the user's own movements. A double click sends it `home`."""
+    """`moved` tells of the user's own movements. A double click or Delete sends it `home`."""
 
     moved = Signal(float)
     margin, thickness, knob = 9.0, 4.0, 6.5
@@ -60,6 +61,15 @@ class Fader(QSlider):
         self.setSliderDown(False)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._go_home()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in RESET_KEYS:
+            self._go_home()
+        else:
+            super().keyPressEvent(event)
+
+    def _go_home(self) -> None:
         self.setValue(round(self.home * STEPS_PER_UNIT))
 
     def wheelEvent(self, event: QWheelEvent) -> None:

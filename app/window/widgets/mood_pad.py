@@ -13,6 +13,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from ..theme import font, theme, tint
+from .fader import RESET_KEYS
 
 Align = Qt.AlignmentFlag
 CORNERS = {
@@ -65,6 +66,8 @@ class MoodPad(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if step := ARROWS.get(event.key()):
             self._move(self.valence + step[0], self.activity + step[1])
+        elif event.key() in RESET_KEYS:
+            self._move(0.0, 0.0)
         else:
             event.ignore()
 

@@ -41,6 +41,9 @@ class Piano(QWidget):
         seam = WHITES.index(pitch + 1) * white - 0.5
         return QRectF(seam - 0.32 * white, 0, 0.64 * white, 0.6 * self.height())
 
+    def let_go(self) -> None:
+        self._hold(None)
+
     def _hold(self, at: QPointF | None) -> None:
         under = (p for p in BLACKS + WHITES if at is not None and self.key_box(p).contains(at))
         pitch = next(under, None)
@@ -53,13 +56,14 @@ class Piano(QWidget):
         self._held = pitch
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._hold(event.position())
+        self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._hold(event.position())
+        # The right button opens a menu, which would take the release.
+        self._hold(event.position() if event.buttons() == Qt.MouseButton.LeftButton else None)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._hold(None)
+        self.let_go()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

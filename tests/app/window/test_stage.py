@@ -146,4 +146,4 @@ def test_awkward_pieces_can_be_shown_in_every_way(window, desk, tmp_path, name):
         from_menu(window, *item)
     page(window, "Parts")
     settle(desk)
-    assert desk.notices.top is None
+    assert desk.notices.top is None or "no notes" in desk.notices.top.text
