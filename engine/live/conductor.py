@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...models.pulse import Beat, Pulse
+from ...models.pulse import Pulse
 from ...score.notes import FLAT_VELOCITY
 from ..controls import Controls, Curve
 from ..realtime.playhead import Playhead
@@ -84,13 +84,12 @@ class Conductor:
             return self._legs[-1].to_s
         if velocity is not None:
             self._head.louder = round(LOUDNESS_SHARE * (velocity - FLAT_VELOCITY))
-        taps, number = self._taps(), self._next_tap
-        source, kind = (taps.source[number], taps.kind[number]) if here_q < math.inf else (-1, -1)
+        number = self._next_tap
         here_q = here_q if here_q < math.inf else self._head.position_q
         self._next_tap, self._tapped_q = number + 1, here_q
         next_q = min(self.next_tap_q, max(schedule.end_q, here_q + SAME_PLACE_Q))
         styled_s = max(self._seconds(next_q) - self._seconds(here_q), 1e-9)
-        beat_s = self._pulse.tap(now_s, Beat(number, int(source), int(kind), styled_s))
+        beat_s = self._pulse.tap(now_s, self._taps().beat(number, styled_s))
 
         self._legs = self._route(here_q, now_s, beat_s / styled_s)
         return self._legs[-1].to_s

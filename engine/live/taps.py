@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from ...models.pulse import Beat
 from ...score.arrays import Floats, Ints, last_at_or_before
 from ...score.meter import ROUNDING_Q
 from ...score.score import Score
@@ -14,6 +15,7 @@ from ...score.score import Score
 class Taps:
     at_q: Floats
     source: Ints  # the earlier tap whose music this one repeats, or -1
+    onsets: Ints  # until the next tap
     kind: Ints  # the same for one place in the bar, with as many onsets before, in and after it
 
     @classmethod
@@ -43,4 +45,10 @@ class Taps:
         onsets = np.minimum(np.bincount(tap[score.onsets.first_note], minlength=len(at_q)), 15)
         place = np.rint(48 * score.meters.locate(at_q).in_bar_q).astype(np.int64)
         kind = place << 12 | np.roll(onsets, 1) << 8 | onsets << 4 | np.roll(onsets, -1)
-        return cls(at_q, source, kind)
+        return cls(at_q, source, onsets, kind)
+
+    def beat(self, number: int, styled_s: float) -> Beat:
+        if number >= len(self.at_q):  # the tail of a piece, after a seek
+            return Beat(number, -1, 0, -1, styled_s)
+        source, onsets, kind = (int(c[number]) for c in (self.source, self.onsets, self.kind))
+        return Beat(number, source, onsets, kind, styled_s)

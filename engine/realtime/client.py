@@ -18,7 +18,7 @@ from .snapshot import LiveNote, Notice, Snapshot
 
 LIVE_NOTES, NOTICES = 3000, 20  # kept in a snapshot
 MOST_FALSE_STARTS = 3
-QUITTING_S = 3.0
+QUITTING_S = 12.0  # JACK can keep a new engine waiting for ten seconds after the old one was killed
 
 
 class Engine:

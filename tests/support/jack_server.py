@@ -65,7 +65,8 @@ class Server:
         self.start()
 
     def start(self):
-        command = ["jackd", "-n", self._name, "-r", "--sync", "-d", "dummy", "-p", "256"]
+        command = ["jackd", "-n", self._name, "-r", "--sync", "-t", "50"]
+        command += ["-d", "dummy", "-p", "256"]
         self.process = self._probe.spawn(command, subprocess.DEVNULL)
 
     def plug(self, name, *options):

@@ -3,6 +3,8 @@ import pytest
 
 from agogic.engine import perform
 from agogic.engine.realtime.commands import Mode, Play, SetLoop, SetMode, Tap
+from agogic.engine.realtime.schedule import Piece, Schedule
+from agogic.score import Performance
 from support.rig import Rig
 from support.tunes import tune
 
@@ -80,3 +82,19 @@ def test_the_piece_plays_on_by_itself_when_the_conductor_leaves():
 def test_after_a_pause_it_goes_on_at_the_tempo_before():
     rig = tapped(Rig(RUN, Mode.CONDUCT_BEATS), 0.4, 0.4, 0.4, 2.0, 0.4)
     assert np.diff(times(rig))[-3:] == pytest.approx(0.1, rel=0.1)
+
+
+def repeated_rig():
+    rig, repeated = Rig(mode=Mode.CONDUCT_BEATS), np.r_[np.full(32, -1), np.arange(32)]
+    rig.core.cue(Schedule(Performance.as_written(RUN), Piece(RUN, repeated)), rig.now_s)
+    return rig
+
+
+def test_a_beat_that_was_drawn_out_is_expected_so_in_the_repeat():
+    rig = tapped(repeated_rig(), *[0.5] * 3, 0.7, *[0.5] * 7, 0.7)
+    assert np.diff(times(rig))[-1] > 0.14
+
+
+def test_a_repeat_can_be_taken_at_another_tempo():
+    rig = tapped(repeated_rig(), *[0.5] * 8, *[0.8] * 5)
+    assert np.diff(times(rig))[-3:] == pytest.approx(0.2, rel=0.1)
