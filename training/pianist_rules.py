@@ -25,7 +25,7 @@ CONSCIOUS = (
     "repeat_echo",
 )
 STEP = 0.1
-MOST = 0.6  # the corpus has no short pieces, and more would overload their endings
+MOST = 0.4  # more raises r a little, but ends pieces twice as broadly as pianists do
 WORTH_A_STEP = 0.00005  # of mean r
 
 

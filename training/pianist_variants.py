@@ -29,7 +29,7 @@ def in_other_values(score: Score, factor: float, *, same_bars: bool = True) -> S
     payload = events.payload.copy()
     for i in np.flatnonzero(events.is_meta(TIME_SIGNATURE) & same_bars):
         upper, power = payload[i][0], payload[i][1] - round(np.log2(factor))
-        payload[i] = bytes((upper, power) if power >= 0 else (2 * upper, 0))
+        payload[i] = bytes((upper, power) if power >= 0 else (2 * upper, 0)) + payload[i][2:]
     if marks is not None:
         marks = replace(
             marks,

@@ -11,7 +11,9 @@ from .outline import Outline
 
 # Of a pianist's standard deviation. Part of a pianist's asynchrony is accident, and to make all of
 # it deliberate would exaggerate.
-SHARE = {"articulation": 0.9, "asynchrony": 0.75}
+SHARE = {"articulation": 0.95, "asynchrony": 0.75}
+LOUD_VELOCITY, HEADROOM = 95, 20  # above the first, a pianist has only so much more to give
+MORE_OVERLAP = 0.05  # log
 MOST_GAIN = 2.6  # where the net has little to say, little is done
 LEAST_KEPT_OF_MARKS, LEAST_KEPT_OF_VELOCITIES, LEAST_KEPT_OF_TEMPO = 0.6, 0.75, 0.8
 # The nets learned from concert pieces, and a few bars do not earn a sonata's gestures. These run
@@ -31,7 +33,9 @@ def log_length(answers: Answers) -> Floats:
     """How long each key is down, over its note's length."""
     length, size = answers["articulation"], SHARE["articulation"] * size_of(answers, "articulation")
     mean = float(length.mean())
-    return mean + (length - mean) * gain_for(length, size)
+    wider = mean + (length - mean) * gain_for(length, size)
+    # Overlaps that were made larger would smear a melody.
+    return np.minimum(wider, np.maximum(length, 0.0) + MORE_OVERLAP)
 
 
 def lateness_s(answers: Answers, outline: Outline) -> Floats:
@@ -68,7 +72,11 @@ def velocity_change(answers: Answers, outline: Outline) -> Floats:
     least_kept = float(np.clip(pianists / max(written.std(), 1.0), LEAST_KEPT_OF_VELOCITIES, 1.0))
     if outline.score.marks is not None:
         least_kept = LEAST_KEPT_OF_MARKS
-    return around_written(answers["dynamics"] * pianists, written, size, least_kept)
+    change = around_written(answers["dynamics"] * pianists, written, size, least_kept)
+    loud = np.maximum(LOUD_VELOCITY, written * (outline.score.marks is None))
+    over = np.maximum(written + change - np.maximum(loud, written.mean()), 0.0)
+    change -= over - HEADROOM * np.tanh(over / HEADROOM)
+    return change
 
 
 def log_stretch(answers: Answers, outline: Outline) -> Floats:

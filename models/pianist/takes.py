@@ -7,7 +7,7 @@ from .answers import Answers
 from .outline import Outline
 
 GESTURE_S = 2.0
-LIKENESS = 0.935  # the correlation of a take with the central one
+LIKENESS = 0.925  # the correlation of a take with the central one
 ACCIDENT = 0.35  # what no one intends, beside the changes in the size of gestures
 
 
