@@ -13,6 +13,8 @@ from .outline import Outline
 # it deliberate would exaggerate.
 SHARE = {"articulation": 0.95, "asynchrony": 0.75}
 LOUD_VELOCITY, HEADROOM = 95, 20  # above the first, a pianist has only so much more to give
+LOUDEST_MEAN = 100  # a file that is louder all through leaves no room for a melody above it
+LONG_WAIT_S = 6.0  # bars of rest are counted, and give or take no more time than this would
 MORE_OVERLAP = 0.05  # log
 MOST_GAIN = 2.6  # where the net has little to say, little is done
 LEAST_KEPT_OF_MARKS, LEAST_KEPT_OF_VELOCITIES, LEAST_KEPT_OF_TEMPO = 0.6, 0.75, 0.8
@@ -73,10 +75,12 @@ def velocity_change(answers: Answers, outline: Outline) -> Floats:
     if outline.score.marks is not None:
         least_kept = LEAST_KEPT_OF_MARKS
     change = around_written(answers["dynamics"] * pianists, written, size, least_kept)
+    lowered = max(float(written.mean()) - LOUDEST_MEAN, 0.0)
+    written -= lowered
     loud = np.maximum(LOUD_VELOCITY, written * (outline.score.marks is None))
     over = np.maximum(written + change - np.maximum(loud, written.mean()), 0.0)
     change -= over - HEADROOM * np.tanh(over / HEADROOM)
-    return change
+    return change - lowered
 
 
 def log_stretch(answers: Answers, outline: Outline) -> Floats:
@@ -103,7 +107,7 @@ def log_stretch(answers: Answers, outline: Outline) -> Floats:
 
     change = around_written(whole, written, float(whole.std()), LEAST_KEPT_OF_TEMPO)
     most = np.interp(gap_s.sum(), PIECE_S, MOST_STRETCH)
-    change = most * np.tanh(change / most)
+    change = most * np.tanh(change / most) * LONG_WAIT_S / np.maximum(gap_s, LONG_WAIT_S)
     change -= np.log(np.average(np.exp(change), weights=gap_s))
     held_s = min(
         LAST_CHORD_S, LAST_CHORD_SHARE * gap_s.sum(), LAST_CHORD_STRETCH * outline.gap_s[-1]

@@ -210,3 +210,16 @@ def assert_sane(deviations):
     )
     assert -0.9 < deviations.stretch.min() <= deviations.stretch.max() < 6
     assert np.abs(deviations.offset_s).max() < 0.3
+
+
+def test_a_file_at_full_velocity_is_lowered_so_that_its_melody_has_a_shape():
+    score = tune(AIR, "C3+G3:2 " * 16)
+    loud = replace(score, notes=replace(score.notes, velocity=np.full(len(score.notes), 127)))
+    melody = perform(loud).velocity[score.notes.track == 0]
+    assert melody.max() < 127 and np.ptp(melody) > 5
+
+
+def test_bars_of_rest_are_counted_and_do_not_slow_the_music():
+    tempo = perform(tune(f"{AIR} -:64 {AIR}", "C3+G3:2 " * 16 + "-:64 " + "C3+G3:2 " * 16)).tempo
+    assert tempo.seconds(96.0) - tempo.seconds(32.0) == pytest.approx(32, rel=0.1)
+    assert tempo.seconds(32.0) == pytest.approx(16, rel=0.1)
