@@ -29,13 +29,15 @@ EFFECTS = {
     "ensemble": "Each part keeps its own level, and pianos do not lean on the pedal",
     "hymn": "The voices are joined as if sung, and breathe at the ends of lines",
     "drums": "The beat stays steady; timing becomes groove",
+    "short piece": "A few bars get a smaller closing ritardando",
     "not a piano": "No sustain pedal and no piano articulation; no overlaps are added",
     "keyswitches": "Keyswitches are left alone, ahead of their notes",
     "played timing": "The timing is someone's playing already, and is kept",
     "played dynamics": "The velocities are someone's playing already, and are kept",
 }
 # These are matters of taste, which a style may overrule. The others keep instruments playable.
-OPTIONAL = ("repeat", "bass", "accompaniment", "hymn", "drums", "played timing", "played dynamics")
+OPTIONAL = ("repeat", "bass", "accompaniment", "hymn", "drums", "short piece")
+OPTIONAL += ("played timing", "played dynamics")
 
 NET_TAUGHT_BY_RULES = "padova"  # so it suits every instrument, as they do
 REPEAT_TIMING, REPEAT_DYNAMICS = 1.15, 0.9
@@ -43,6 +45,7 @@ BASS_SHARE, ACCOMPANIMENT_SHARE = 0.75, 0.5
 # A pianist's accents and spread chords are larger than other players'.
 OTHERS_DYNAMICS, OTHERS_SPREAD = 0.6, 0.3
 OTHERS_LEGATO = 0.12  # a guitar or a bass only closes small gaps, and is never cut short
+SHORT_PIECE_S, MOST_ADDED = 15.0, 0.12  # of such a piece's length, by one rule at weight 1
 GROOVE_S = 0.012  # the most that one source of rubato moves a note; the drummer takes half
 
 
@@ -79,6 +82,9 @@ class Decisions:
         if isinstance(rule, LineRule) and rule.scope is not Scope.TUTTI:
             deviations = _times(deviations, level_db=self._role_gain)
         deviations = _times(deviations, **self._gains)
+        if rule is not None and deviations.stretch is not None and self._holds("short piece"):
+            added = np.average(deviations.stretch, weights=self.reading.span_s)
+            deviations = _times(deviations, stretch=MOST_ADDED / np.maximum(added, MOST_ADDED))
         return self._as_groove(deviations) if self._holds("drums") else deviations
 
     def _holds(self, name: str) -> bool:
@@ -162,6 +168,7 @@ def decide(score: Score, analysis: Analysis, overruled: Collection[str] = ()) ->
         "ensemble": pitched & (several and not reading.is_piano.all()),
         "hymn": everywhere & reading.is_hymn,
         "drums": everywhere & score.is_drum.any(),
+        "short piece": everywhere & (reading.span_s.sum() < SHORT_PIECE_S),
         "not a piano": ~reading.is_piano,
         "keyswitches": reading.instruments.is_keyswitch,
         "played timing": everywhere & timing_is_played,

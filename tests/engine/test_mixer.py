@@ -194,3 +194,9 @@ def test_a_swell_peaks_at_the_level_that_the_file_sets_and_returns_to_it():
     values = added.data2[added.is_control(EXPRESSION)]
     assert values.max() == values[-1] == 100
     assert values.min() < 92
+
+
+@pytest.mark.parametrize("count", [2, 4, 8, 16, 32])
+def test_even_a_few_notes_keep_their_length(count):
+    score = Score(Notes.of(np.arange(count), 1, np.resize([60, 62, 64, 65, 67, 69, 71, 72], count)))
+    assert 1 < perform(score).tempo.seconds(score.end_q) / score.tempo.seconds(score.end_q) < 1.08
