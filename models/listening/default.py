@@ -9,7 +9,7 @@ from .memory_net import MemoryNet
 from .outputs import MODES, PHRASE_END, QUALITIES, ROOT
 from .steady import SteadyKey
 
-SMOOTHING, LEAD, SETTLING_NOTES = 0.6, 0.3, 32  # see `SteadyKey`
+SMOOTHING, LEAD, SETTLING_NOTES = 0.6, 0.32, 32  # see `SteadyKey`
 ENDING_LOGIT = -0.85  # a probability of 0.3
 FRESH_START_S = 20.0  # after so long a silence, another piece begins
 

@@ -39,6 +39,14 @@ def test_chords_and_their_qualities(hear):
     assert harmony.chord_quality[3::4].tolist() == [MAJOR] * 4 + [MINOR, MINOR, DIMINISHED, MAJOR]
 
 
+def test_the_triads_of_the_scale(hear):
+    harmony = hear(
+        tune("C4+E4+G4:4 D4+F4+A4 E4+G4+B4 F4+A4+C5 G4+B4+D5 A4+C5+E5 B4+D5+F5 E4+G4+C5")
+    )
+    assert harmony.chord_root[2::3].tolist() == [0, 2, 4, 5, 7, 9, 11, 0]
+    assert set(harmony.key[2::3]) == {C_MAJOR}
+
+
 def test_the_key_signature_is_not_trusted(hear):
     f_major = Events.of([(0.0, 0, [META, KEY_SIGNATURE, 255, 0])])
     harmony = hear(replace(tune(MINOR_CADENCE * 2), events=f_major))

@@ -6,6 +6,7 @@ live net also learns from music that those two have labelled.
 """
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -44,7 +45,8 @@ def train(step: str, data: Path) -> TorchNet:
     repertoire = harmony.Repertoire(piano + more_piano, songs, chorales)
     net = TorchNet(harmony.LIVE if step == "live" else harmony.WHOLE, recipe.dropout)
     make = harmony.live_example if step == "live" else harmony.whole_example
-    fit(net, lambda: harmony.epoch_of(make, repertoire, rng), harmony.harmony_loss, recipe, rng)
+    loss = partial(harmony.harmony_loss, is_live=step == "live")
+    fit(net, lambda: harmony.epoch_of(make, repertoire, rng), loss, recipe, rng)
     return net
 
 

@@ -24,6 +24,7 @@ WHOLE = Shape(
     12, piece_frames.INPUTS, piece_frames.TONE_INPUTS, 48, 4, 3, OUTPUTS, looks_ahead=True
 )
 SONG_MEDLEYS, CHORALE_MEDLEYS = 0.12, 0.4  # in an epoch, for each song or chorale
+LIVE_CHORDS = 0.7
 STEADINESS = 2.0  # the price of wavering between keys while the analyst does not
 Make = Callable[[Labelled, np.random.Generator], Example]
 
@@ -54,7 +55,8 @@ def whole_example(piece: Labelled, rng: np.random.Generator) -> Example:
     return frames, _targets(piece)[piece.score.onsets.first_note]
 
 
-def harmony_loss(outputs: Tensor, targets: Tensor) -> Tensor:
+def harmony_loss(outputs: Tensor, targets: Tensor, *, is_live: bool) -> Tensor:
+    """Live, no path is smoothed afterwards, so the key counts for more and must hold by itself."""
     belief = outputs[..., MODES].flatten(2).softmax(2)
     wavering = belief.diff(dim=0).square().sum(2) * (targets[..., 0].diff(dim=0) == 0)
     outputs = outputs.flatten(0, 1)
@@ -63,8 +65,10 @@ def harmony_loss(outputs: Tensor, targets: Tensor) -> Tensor:
     chord = cross_entropy(outputs[..., ROOT], root, ignore_index=-1, reduction="sum")
     chord += 0.5 * cross_entropy(at_root, quality, ignore_index=-1, reduction="sum")
     ending = binary_cross_entropy_with_logits(outputs[..., PHRASE_END].mean(1), phrase_end.float())
-    keys = cross_entropy(outputs[..., MODES].mT.flatten(1), key) + STEADINESS * wavering.mean()
-    return keys + 0.7 * chord / len(root) + ending
+    keys = cross_entropy(outputs[..., MODES].mT.flatten(1), key)
+    if is_live:
+        return keys + STEADINESS * wavering.mean() + LIVE_CHORDS * chord / len(root) + ending
+    return keys + chord / len(root) + ending
 
 
 def _targets(piece: Labelled) -> Ints:
