@@ -36,8 +36,16 @@ EFFECTS = {
     "played dynamics": "The velocities are someone's playing already, and are kept",
 }
 # These are matters of taste, which a style may overrule. The others keep instruments playable.
-OPTIONAL = ("repeat", "bass", "accompaniment", "hymn", "drums", "short piece")
-OPTIONAL += ("played timing", "played dynamics")
+OPTIONAL = (
+    "repeat",
+    "bass",
+    "accompaniment",
+    "hymn",
+    "drums",
+    "short piece",
+    "played timing",
+    "played dynamics",
+)
 
 NET_TAUGHT_BY_RULES = "padova"  # so it suits every instrument, as they do
 REPEAT_TIMING, REPEAT_DYNAMICS = 1.15, 0.9
