@@ -1,8 +1,8 @@
-"""Time the window: its frames, a drag of K, its start, and what it costs while idle.
+"""Time the window: its frames, a drag of K, its start, its memory, and what it costs while idle.
 
-    python benchmarks/window.py [--only frames,start,idle] [--notes 50000]
+    python benchmarks/window.py [--only frames,start,memory,idle] [--notes 50000]
 
-It needs a screen (xvfb-run will do) and, for `idle`, Linux. QT_SCALE_FACTOR=2 gives high DPI.
+It needs a screen (xvfb-run will do) and, for `memory` and `idle`, Linux. QT_SCALE_FACTOR=2 gives high DPI.
 """
 
 import argparse
@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,7 @@ from agogic.app.window.main_window import MainWindow
 from agogic.app.window.model.desk import Desk
 from agogic.engine.realtime.client import Engine
 from agogic.score import Performance, save
+from agogic.score.corrections import Corrections
 
 SAY_WHEN_SHOWN = """
 from PySide6.QtCore import QTimer
@@ -51,16 +53,29 @@ def timed(application, name, step, count=40):
     )
 
 
-def frames(folder, notes):
-    path = folder / "piece.mid"
-    save(Performance.as_written(invented(notes)), path)
-    application, desk = make_application(), Desk(Engine())
-    window = MainWindow(desk)
+def written(folder, notes):
+    save(Performance.as_written(invented(notes)), folder / "piece.mid")
+    return folder / "piece.mid"
+
+
+def opened(path):
+    application, window = make_application(), MainWindow(Desk(Engine()))
     window.show()
     window.start(path)
+    settle(application, window.desk)
+    return application, window
+
+
+def settle(application, desk):
     while desk.document.loader.jobs:
         application.processEvents()
         time.sleep(0.05)
+    assert desk.player.engine.wait(60).ready, "the engine was not keeping up"
+
+
+def frames(folder, notes):
+    application, window = opened(written(folder, notes))
+    desk = window.desk
     while desk.notices.top:
         desk.notices.dismiss()
     view, length_q = window.stage.view, desk.document.plan.score.end_q
@@ -78,6 +93,34 @@ def frames(folder, notes):
     timed(application, "K dragged, all in sight", lambda i: window.deck.k.setValue(100 + 19 * i))
     assert desk.player.engine.wait(30).ready, "the engine was not keeping up"
     desk.close()
+
+
+def memory(folder, notes=100_000):
+    """In a fresh process, as a peak never falls."""
+    process = get_context("spawn").Process(target=show_peaks, args=(written(folder, notes),))
+    process.start()
+    process.join()
+
+
+def show_peaks(path):
+    application, window = opened(path)
+    desk = window.desk
+    edits = {
+        "opened": {},
+        "another style": {"style": "romantic"},
+        "another take": {"style": "pianist", "seed": 1},
+        "a locked key": {"corrections": Corrections(key_lock=2)},
+    }
+    for name, changes in edits.items():
+        desk.document.edit(name, **changes)
+        settle(application, desk)
+        ours, engines = (peak_mb(pid) for pid in (os.getpid(), desk.player.engine.pid))
+        print(f"peak memory, {name}: window {ours:.0f} MB, engine {engines:.0f} MB")
+    desk.close()
+
+
+def peak_mb(pid):
+    return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
 
 
 def start(runs=5):
@@ -115,12 +158,17 @@ def idle(settle_s=20, measure_s=20):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", default="frames,start,idle")
+    parser.add_argument("--only", default="frames,start,memory,idle")
     parser.add_argument("--notes", type=int, default=50_000)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["AGOGIC_HOME"] = folder
-        parts = {"frames": lambda: frames(Path(folder), args.notes), "start": start, "idle": idle}
+        parts = {
+            "frames": lambda: frames(Path(folder), args.notes),
+            "start": start,
+            "memory": lambda: memory(Path(folder)),
+            "idle": idle,
+        }
         for name in args.only.split(","):
             parts[name]()
 

@@ -1,13 +1,16 @@
 """From a score to a plan: listen, then let the rules and the net speak, then decide."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from ..models.pianist import net as pianist
-from ..rules.apply import apply_rules
+from ..rules.apply import apply_rule, apply_rules
 from ..rules.catalogue import RULES
 from ..rules.decisions import decide
+from ..rules.reading import Reading
 from ..score.analysis import Analysis
 from ..score.corrections import Corrections
 from ..score.deviations import Deviations
@@ -70,11 +73,14 @@ def prepare(
     listener: str = "default",
     corrections: Corrections = NO_CORRECTIONS,
     only_for: Controls | None = None,
+    heard_before: Analysis | None = None,
 ) -> Plan:
     """Work out all that does not depend on the controls. It blocks, so the engine never runs it.
 
     With `only_for`, rules that those controls leave silent are not run. K, tempo and the amounts
     can still be moved, but not the mood, the balance or a silent rule's weight.
+    `heard_before` saves listening again: the default listener's whole analysis of this score, with
+    these corrections.
     """
     if seed is not None and seed < 0:
         raise Refusal(f"the seed must be 0 or more, not {seed}")
@@ -82,7 +88,7 @@ def prepare(
     heard = _rules_heard(style, only_for)
     read = pianist.READS_RULES if style.net == "pianist" else ()
     needs = {need for name in (*heard, *read) for need in RULES[name].needs}
-    for_nets = analyse(
+    for_nets = heard_before or analyse(
         score,
         corrections=corrections,
         expectation=only_for is None or "expectation" in needs,
@@ -92,21 +98,20 @@ def prepare(
     analysis = for_nets
     if listener != "default":
         analysis = replace(for_nets, harmony=hear_harmony(score, listener, corrections))
-    outputs = apply_rules(score, analysis, heard, seed, sync=style.sync, keep_bars=style.keep_bars)
-    outputs_read = apply_rules(score, for_nets, read, seed)
-
     decisions = decide(score, analysis, style.overrule)
-    asked = [
-        *_net_shares(decisions.net(style.net), score, for_nets, outputs_read, seed),
-        *(Share(name, False, outputs[name]) for name in heard),
-    ]
+
+    def kept(share: Share) -> Share:
+        weighed = decisions.weigh(share.name, share.is_net, share.deviations)
+        return replace(share, deviations=_compact(weighed))
+
+    # The net comes first, and then one rule at a time, so that a large piece needs less memory.
+    shares = [*map(kept, _net_shares(decisions.net(style.net), score, for_nets, seed))]
+    shares += map(kept, _rule_shares(heard, Reading(score, analysis, seed, style.sync), style))
     plan = Plan(
         score,
         analysis,
         style,
-        tuple(
-            replace(s, deviations=decisions.weigh(s.name, s.is_net, s.deviations)) for s in asked
-        ),
+        tuple(shares),
         decisions.fired,
         decisions.restraints,
         find_leeway(score, analysis.voices),
@@ -115,11 +120,17 @@ def prepare(
     if style.learned:
         from .personal import play_learned  # few styles need it, and every start would wait
 
-        learned = Share(LEARNED, True, decisions.weigh(LEARNED, True, play_learned(plan)))
+        learned = kept(Share(LEARNED, True, play_learned(plan)))
         plan = replace(plan, shares=(*plan.shares, learned))
     if _is_balanced(style, only_for):
         plan = replace(plan, balance_ends=measure_balance_ends(plan))
     return plan
+
+
+def _compact(deviations: Deviations) -> Deviations:
+    """In the precision that the mix sums in."""
+    columns = vars(deviations).items()
+    return Deviations(**{name: c.astype(np.float32) for name, c in columns if c is not None})
 
 
 def _is_balanced(style: Style, controls: Controls | None) -> bool:
@@ -139,14 +150,16 @@ def _rules_heard(style: Style, controls: Controls | None) -> list[str]:
     return [name for name in RULES if any(palette.get(name) for palette in palettes)]
 
 
+def _rule_shares(names: list[str], reading: Reading, style: Style) -> Iterator[Share]:
+    for name in names:
+        yield Share(name, False, apply_rule(RULES[name], reading, keep_bars=style.keep_bars))
+
+
 def _net_shares(
-    net: str | None,
-    score: Score,
-    analysis: Analysis,
-    rule_outputs: Mapping[str, Deviations],
-    seed: int | None,
+    net: str | None, score: Score, analysis: Analysis, seed: int | None
 ) -> Iterator[Share]:
     if net == "pianist":
+        rule_outputs = apply_rules(score, analysis, pianist.READS_RULES, seed)
         yield Share(net, True, pianist.play(score, analysis, rule_outputs, seed))
     elif net == "padova":
         by_k = play_padova(score, analysis)

@@ -9,7 +9,6 @@ from ..score.analysis import Analysis
 from ..score.arrays import Floats, last_at_or_before
 from ..score.deviations import Deviations
 from ..score.score import Score
-from . import Sync
 from .catalogue import RULES
 from .line import Change, Line
 from .normalise import normalise_bars, normalise_duration, normalise_level
@@ -23,22 +22,16 @@ LENGTH_RANGE = (0.15, 1.5)  # as factors
 
 
 def apply_rules(
-    score: Score,
-    analysis: Analysis,
-    names: Iterable[str],
-    seed: int | None = None,
-    *,
-    sync: Sync = "top",
-    keep_bars: bool = False,
+    score: Score, analysis: Analysis, names: Iterable[str], seed: int | None = None
 ) -> dict[str, Deviations]:
-    """With `keep_bars`, time taken within a bar is given back within it."""
-    reading = Reading(score, analysis, seed, sync)
-    return {name: apply_rule(RULES[name], reading, keep_bars=keep_bars) for name in names}
+    reading = Reading(score, analysis, seed)
+    return {name: apply_rule(RULES[name], reading) for name in names}
 
 
 def apply_rule(
     rule: Rule, reading: Reading, k: float = 1.0, *, keep_bars: bool = False
 ) -> Deviations:
+    """With `keep_bars`, time taken within a bar is given back within it."""
     takes = ~reading.instruments.is_keyswitch if rule.drums else reading.pitched
     if not takes.any() or not all(_has(reading, need) for need in rule.needs):
         return Deviations()

@@ -1,4 +1,4 @@
-"""The keys that are no menu's shortcuts: the space bar, C for comparing, and the piano's letters."""
+"""The keys that are no menu's shortcuts: the space bar, C to compare, and the piano's letters."""
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent

@@ -1,7 +1,7 @@
 """Everything that the net reads, as two tables and the links between their rows."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -33,17 +33,26 @@ def describe(
 ) -> Description:
     lines = find_lines(outline)
     sources = {
-        "texture": describe_texture(outline, lines),
+        "texture": _compact(describe_texture(outline, lines)),
         "hands": describe_hands(outline),
-        "markings": describe_markings(whole, outline, lines),
-        "analysis": describe_analysis(whole, outline, analysis),
-        "rules": describe_rules(whole, outline, rule_outputs),
+        "markings": _compact(describe_markings(whole, outline, lines)),
+        "analysis": _compact(describe_analysis(whole, outline, analysis)),
+        "rules": _compact(describe_rules(whole, outline, rule_outputs)),
     }
     notes, onsets = (
         {f"{source}: {name}": c for source, both in sources.items() for name, c in both[i].items()}
         for i in range(2)
     )
     return Description(notes, onsets, lines)
+
+
+def _compact(both: tuple[Columns, Columns]) -> tuple[Columns, Columns]:
+    """In the net's own precision, and in place, as these are most of a large piece's memory."""
+    for columns in both:
+        for name, column in columns.items():
+            if isinstance(column, np.ndarray) and column.dtype == np.float64:
+                columns[name] = column.astype(np.float32)
+    return both
 
 
 def column_names(columns: Columns) -> list[str]:
@@ -93,12 +102,12 @@ class Inputs:
         first, last = np.searchsorted(self.onset, (onsets.start, onsets.stop))
         return slice(int(first), int(last))
 
-    def passage(self, onsets: slice) -> Self:
+    def passage(self, onsets: slice) -> "Inputs":
         """Some consecutive onsets, with the links that lead out of them cut."""
         notes = self.note_rows(onsets)
         own = np.arange(notes.stop - notes.start)
         before, after = self.before[notes] - notes.start, self.after[notes] - notes.start
-        return type(self)(
+        return Inputs(
             self.notes[notes],
             self.onset[notes] - onsets.start,
             np.minimum(self.release[notes], onsets.stop - 1) - onsets.start,
@@ -109,3 +118,31 @@ class Inputs:
             self.top[onsets] - notes.start,
             self.bottom[onsets] - notes.start,
         )
+
+
+@dataclass(frozen=True, eq=False)
+class InputsByPassage(Inputs):
+    """Its own tables have no columns: each passage's are made when it is read, to save memory."""
+
+    described: Description
+    note_names: list[str]
+    onset_names: list[str]
+
+    @classmethod
+    def of(
+        cls, outline: Outline, described: Description, note_names: list[str], onset_names: list[str]
+    ) -> Self:
+        links = vars(Inputs.of(outline, described, [], []))
+        return cls(**links, described=described, note_names=note_names, onset_names=onset_names)
+
+    def passage(self, onsets: slice) -> Inputs:
+        return replace(
+            super().passage(onsets),
+            notes=_some_rows(self.described.notes, self.note_names, self.note_rows(onsets)),
+            onsets=_some_rows(self.described.onsets, self.onset_names, onsets),
+        )
+
+
+def _some_rows(columns: Columns, names: list[str], rows: slice) -> Floats:
+    cut = {name: c[rows] if isinstance(c, np.ndarray) else c for name, c in columns.items()}
+    return tabulate(cut, names, rows.stop - rows.start)

@@ -10,7 +10,7 @@ from ...score.deviations import VELOCITY_PER_DB, Deviations
 from ...score.marks import Mark
 from ...score.score import Score
 from .answers import Answers, Ensemble, trained
-from .inputs import Inputs, describe
+from .inputs import InputsByPassage, describe
 from .ornaments import shape_ornaments
 from .outline import Outline
 from .pedalling import key_lengths, plan_pedal
@@ -42,7 +42,7 @@ def play(
     nets = nets or trained()
     names = nets.note_names, nets.onset_names
     answers = nets.answer(
-        Inputs.of(outline, describe(score, outline, analysis, rule_outputs), *names)
+        InputsByPassage.of(outline, describe(score, outline, analysis, rule_outputs), *names)
     )
     if seed is not None:
         answers = another_take(answers, outline, seed)

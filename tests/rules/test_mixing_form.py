@@ -11,7 +11,7 @@ from agogic.engine.analyser import analyse
 from agogic.engine.mixer import mix
 from agogic.engine.pipeline import prepare
 from agogic.engine.styles import Style
-from agogic.rules.apply import apply_rules
+from agogic.rules.apply import apply_rule, apply_rules
 from agogic.rules.catalogue import RULES
 from agogic.rules.decisions import decide
 from agogic.rules.palette import in_sequence
@@ -28,7 +28,7 @@ ANTHEM = "marseillaise"
 
 def alone(name, score, seed=None, **options):
     analysis = analyse(score, expectation=True, attention=True)
-    return apply_rules(score, analysis, [name], seed, **options)[name]
+    return apply_rule(RULES[name], Reading(score, analysis, seed), **options)
 
 
 @pytest.mark.parametrize(

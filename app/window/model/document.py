@@ -1,8 +1,8 @@
 """The set-up under edit, its history, and the plan and performance that follow from it."""
 
-import os
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,6 @@ from ....engine.plan import Plan
 from ....engine.setups import SETUP_SUFFIX, Setup, open_setup, save_setup
 from ....score.errors import Refusal
 from ....score.performance import Performance
-from ....score.score import Score
 from .history import History
 from .notices import Notices
 from .worker import Worker
@@ -102,7 +101,7 @@ class Document(QObject):
         def work(_: object) -> tuple[Setup, Plan, Performance]:
             setup = open_setup(path) if is_setup else carried
             setup = replace(setup, file=piece or setup.file)
-            if is_setup and not os.path.exists(setup.file):
+            if is_setup and not setup.file.exists():
                 raise PieceMissing(setup.file, lambda found: self.open(path, then, piece=found))
             plan = prepare_setup(setup)  # enough to play; the silent rules are added meanwhile
             return setup, plan, mix(plan, setup.controls)
@@ -130,9 +129,9 @@ class Document(QObject):
 
     def settled_plan(self) -> Callable[[], Plan]:
         """For a worker to call: the plan of the set-up as it is now, even if none is ready yet."""
-        plan, setup, is_ready = self.plan, self.setup, not self.loader.jobs
+        plan = self.plan
         assert plan is not None
-        return lambda: plan if is_ready else _plan(plan.score, setup)
+        return _planner(self.setup, plan, self._planned) if self.loader.jobs else lambda: plan
 
     def save(self, path: Path) -> None:
         assert self.plan is not None
@@ -173,10 +172,10 @@ class Document(QObject):
         self._mix()
         setup = self.setup
         if self.plan is not None and (not self._wanted or _needs_another_plan(setup, self._wanted)):
-            self._wanted, score = setup, self.plan.score
+            self._wanted, planner = setup, _planner(setup, self.plan, self._planned)
             self.loader.run(
                 f"Listening to {self.title}",
-                lambda _: _plan(score, setup) if self._wanted is setup else None,
+                lambda _: planner() if self._wanted is setup else None,
                 lambda plan: self._take_plan(plan, setup),
             )
 
@@ -219,11 +218,19 @@ def _needs_another_plan(setup: Setup, planned: Setup) -> bool:
     return replace(setup, controls=planned.controls) != planned
 
 
-def _plan(score: Score, setup: Setup) -> Plan:
-    return prepare(
-        replace(score, drum_switches=setup.drum_switches),
+def _planner(setup: Setup, plan: Plan, planned: Setup) -> Callable[[], Plan]:
+    """Another style or take shares the score and analysis of the plan that there is."""
+    score, analysis = plan.score, plan.analysis
+    if setup.drum_switches != planned.drum_switches:
+        score = replace(score, drum_switches=setup.drum_switches)
+    is_whole = planned.listener == "default" and analysis.attention and analysis.expectation
+    is_same = score is plan.score and setup.corrections == planned.corrections
+    return partial(
+        prepare,
+        score,
         setup.style,
         seed=setup.seed,
         listener=setup.listener,
         corrections=setup.corrections,
+        heard_before=analysis if is_whole and is_same else None,
     )

@@ -1,14 +1,15 @@
 """What the listener hears: key, chord and expectation, with the key lock and the papers' maps."""
 
 from functools import partial
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ....engine.maps import tonal_maps
-from ....engine.plan import Plan
 from ....engine.suggestion import Suggestion, suggest_style
 from ....models.listening.listener import KEYS, LISTENERS
 from ....models.listening.names import DEGREE_SYSTEMS, chord_name, key_name
+from ....score.analysis import Analysis
 from ..model.correcting import lock_key
 from ..model.desk import Desk
 from ..steerable import spoken
@@ -54,8 +55,7 @@ class ListeningPanel(Panel):
         self.picture.offer(pictures)
         self.map, self._map_caption = MapView(), caption()
         self._reason, self.suggested = caption(), button("", self._take_suggestion)
-        self._suggested_for: Plan | None = None
-        self._suggestion: Suggestion | None = None
+        self._suggestions = WeakKeyDictionary[Analysis, Suggestion | None]()
         self.fill(
             self.key,
             self.circle,
@@ -114,19 +114,24 @@ class ListeningPanel(Panel):
             self.map.show_units(chosen.x, chosen.y, chosen.labels, lit)
             self._map_caption.setText(chosen.caption)
 
-    def _suggest(self) -> None:
+    def _suggestion(self) -> Suggestion | None:
         plan = self.desk.document.plan
-        if plan is not None and plan is not self._suggested_for and plan.analysis.attention:
-            self._suggested_for, self._suggestion = plan, suggest_style(plan.score, plan.analysis)
-        hint = self._suggestion if plan is self._suggested_for else None
+        if plan is None or not plan.analysis.attention:
+            return None
+        if plan.analysis not in self._suggestions:
+            self._suggestions[plan.analysis] = suggest_style(plan.score, plan.analysis)
+        return self._suggestions[plan.analysis]
+
+    def _suggest(self) -> None:
+        hint = self._suggestion()
         is_new = hint is not None and hint.style != self.desk.document.setup.style
         self._reason.setText(hint.reason if hint else "")
-        self.suggested.setText(f"Try the {hint.style} style" if hint else "")
+        self.suggested.setText(f"Try the {hint.style} style" if hint else "No style to suggest")
         self.suggested.setVisible(is_new)
 
     def _take_suggestion(self) -> None:
-        assert self._suggestion is not None
-        self.desk.document.edit("Choose Style", style=self._suggestion.style)
+        if hint := self._suggestion():
+            self.desk.document.edit("Choose Style", style=hint.style)
 
     def _toggle_lock(self, key: int) -> None:
         document = self.desk.document

@@ -61,6 +61,15 @@ def test_another_style_plays_on_from_the_same_place(window, desk, engine):
     assert engine.last(to.Load).keep_place and engine.last(to.Load).plan.style.name == "baroque"
 
 
+def test_only_a_correction_has_the_piece_listened_to_again(window, desk):
+    analysis = desk.document.plan.analysis
+    choose(window.deck.styles, "Baroque")
+    settle(desk)
+    assert desk.document.plan.analysis is analysis
+    from_menu(window, "Edit", "Key from Here", "D major")
+    assert desk.document.plan.analysis.harmony.key[-1] == 2 != analysis.harmony.key[-1]
+
+
 def test_a_damaged_style_is_named_and_not_left_chosen(launch):
     (home() / "styles").mkdir()
     (home() / "styles" / "mine.toml").write_text("[rules]\nhigh_lod = 1")
