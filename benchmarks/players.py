@@ -62,7 +62,7 @@ def window(file=None):
     def sweep():
         desk.steering.move({"k": 5 + 4 * math.sin(time.perf_counter())})
         if not desk.player.engine.snapshot.playing:
-            application.quit()
+            application.exit()  # `quit` would ask about the unsaved K
 
     settle()
     timer = QTimer(interval=33, timeout=sweep)

@@ -12,6 +12,8 @@ PROOF = 5
 class Feedback:
     def __init__(self, same_device: bool = False) -> None:
         self.is_loop = same_device
+        self._echoes = same_device  # presumed, until a message of ours fails to come back
+        self._is_proven = False
         self._sent: deque[bytes] = deque()
         self._sent_s: deque[float] = deque()
         self._returns: dict[tuple[int, int], int] = {}  # by channel and pitch
@@ -30,13 +32,15 @@ class Feedback:
         elif came_back and is_strike(message):
             key = message[0] & 0x0F, message[1]
             self._returns[key] = self._returns.get(key, 0) + 1
-            self.is_loop |= self._returns[key] >= PROOF
+            if self._returns[key] >= PROOF:
+                self.is_loop = self._echoes = self._is_proven = True
         if came_back:
             place = self._sent.index(message)
             del self._sent[place], self._sent_s[place]
-        return came_back and self.is_loop
+        return came_back and self._echoes
 
     def _forget(self, now_s: float) -> None:
         while self._sent_s and self._sent_s[0] < now_s - ROUND_TRIP_S:
             self._sent.popleft()
             self._sent_s.popleft()
+            self._echoes = self._is_proven

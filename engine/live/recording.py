@@ -101,7 +101,7 @@ class Recorder:
         self._files: dict[Side, GrowingFile] = {}
         self._named: GrowingFile | None = None
         self._every: list[GrowingFile] = []
-        self._played_s = -math.inf
+        self._played_s, self._held = -math.inf, Held()
         self._flushing = threading.Lock()
 
     @property
@@ -125,8 +125,15 @@ class Recorder:
             return
         if time_s - self._played_s <= NEW_RECORDING_AFTER_S:
             self._files[side].waiting.append((time_s, message))
+        if side == "played":
+            self._held.follow(message)
         if self._named and side == "heard":
             self._named.waiting.append((time_s, message))
+
+    def let_go(self, now_s: float) -> None:
+        """The keyboard has gone, and will never release what it holds."""
+        for message in self._held.releases():
+            self.add("played", now_s, message)
 
     def flush(self) -> str | None:
         """Returns a line for the user if something could not be written."""

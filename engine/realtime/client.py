@@ -55,6 +55,11 @@ class Engine:
         """Never blocks. What cannot be done comes back as a notice."""
         with self._changed:
             self._remember(command)
+            if self._gave_up:
+                if self._closed or not isinstance(command, c.Play | c.SetOutput):
+                    return
+                self._gave_up, self._false_starts = False, 0
+                self._start_again()
             self._sent += 1
             self._sender.send(command)
             if self.snapshot.ready:
@@ -188,18 +193,21 @@ class Engine:
             self._gave_up = True
             self._tell(f"the engine keeps stopping (status {status}), so nothing can play", True)
             return
-        self._start()
-        settings = sorted(self._settings.values(), key=lambda each: isinstance(each, c.SetLoop))
-        controls = c.SetControls(self._controls)
-        for command in (*settings, controls, c.Panic(), c.Seek(last.position_q)):
-            self._sent += 1
-            self._sender.send(command)
+        self._start_again()
         self._tell(
             "the MIDI server has stopped; its ports will be connected again when it is back"
             if status == SERVER_DIED
             else "the engine stopped unexpectedly, and has been silenced and started again",
             is_refusal=True,
         )
+
+    def _start_again(self) -> None:
+        self._start()
+        settings = sorted(self._settings.values(), key=lambda each: isinstance(each, c.SetLoop))
+        controls = c.SetControls(self._controls)
+        for command in (*settings, controls, c.Panic(), c.Seek(self.snapshot.position_q)):
+            self._sent += 1
+            self._sender.send(command)
 
     def _needs_the_pipeline(self) -> bool:
         live, mode = self._settings.get(c.SetLive), self._settings.get(c.SetMode)

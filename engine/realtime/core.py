@@ -48,7 +48,10 @@ class Core:
 
     def receive(self, now_s: float, message: bytes) -> None:
         """A channel message from the keyboard."""
-        match self.knobs.moved(message):
+        was_learning, moved = self.knobs.learning, self.knobs.moved(message)
+        if was_learning and moved:  # a pedal that is down now would never be heard to lift
+            self.keyboard.let_go(now_s)
+        match moved:
             case None:
                 self.keyboard.receive(now_s, message)
             case "play", True:

@@ -14,6 +14,7 @@ import rtmidi
 from ...score.errors import Refusal
 from ...score.events import SYSEX, SYSEX_PACKET
 from ..live.feedback import Feedback
+from ..live.recording import Recorder
 from ..sound.choice import SoundChoice
 from ..sound.curves import curved
 from .commands import Port, SetOutput
@@ -29,8 +30,10 @@ RETRY_S = 2.0  # between attempts to find a MIDI system or an audio device that 
 
 
 class Devices:
-    def __init__(self, core: Core, lane: Lane, tell: Callable[[str, bool], None]) -> None:
-        self._core, self._lane, self._tell = core, lane, tell
+    def __init__(
+        self, core: Core, recorder: Recorder, lane: Lane, tell: Callable[[str, bool], None]
+    ) -> None:
+        self._core, self._recorder, self._lane, self._tell = core, recorder, lane, tell
         self.inputs, self.outputs = Ports("input"), Ports("output")
         self.speaker: Speaker | None = None
         self.feedback = Feedback()
@@ -63,8 +66,7 @@ class Devices:
                 self.feedback.sent(due_s, message)
 
     def set_input(self, port: Port | None) -> None:
-        self._core.keyboard.let_go(time.perf_counter())
-        self._flush()
+        self._leave_keyboard(time.perf_counter())
         self._connect(self.inputs, port)
 
     def set_output(self, output: SetOutput) -> None:
@@ -122,6 +124,12 @@ class Devices:
     def _flush(self) -> None:
         for due_s, message in self._core.take():
             self.send(due_s, message)
+            self._recorder.add("heard", due_s, message)
+
+    def _leave_keyboard(self, now_s: float) -> None:
+        self._core.keyboard.let_go(now_s)
+        self._recorder.let_go(now_s)
+        self._flush()
 
     def _connect(self, ports: Ports, port: Port | None) -> None:
         ports.close()
@@ -147,8 +155,7 @@ class Devices:
             ports is self.inputs,
         )
         if ports is self.inputs:
-            self._core.keyboard.let_go(now_s)
-            self._flush()
+            self._leave_keyboard(now_s)
         ports.close()
 
     def _reconnect(self, ports: Ports, now_s: float) -> None:

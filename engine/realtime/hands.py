@@ -2,13 +2,14 @@
 
 from collections import Counter
 
-from ...score.events import CONTROL, NOTE_OFF, NOTE_ON, SOFT, SOSTENUTO, SUSTAIN
+from ...score.events import BEND, CONTROL, NOTE_OFF, NOTE_ON, SOFT, SOSTENUTO, SUSTAIN
 from ..sound.curves import is_strike as is_strike
 
 Outbox = list[tuple[float, bytes]]  # each message with the time at which it is due
 
 HOLD_2, ALL_SOUND_OFF, RESET_CONTROLLERS, ALL_NOTES_OFF = 69, 120, 121, 123
 PEDALS = (SUSTAIN, SOSTENUTO, SOFT, HOLD_2)
+UNBENT = bytes((0, 64))
 
 
 def is_release(message: bytes) -> bool:
@@ -35,11 +36,12 @@ def silence() -> list[bytes]:
 
 
 class Held:
-    """The keys and pedals that some messages have left down."""
+    """The keys, pedals and bend wheels that some messages have not let go of."""
 
     def __init__(self) -> None:
         self.keys: Counter[tuple[int, int]] = Counter()  # by channel and pitch
         self.pedals: set[tuple[int, int]] = set()  # by channel and controller
+        self._bent: set[int] = set()  # channels
 
     def follow(self, message: bytes) -> None:
         if len(message) != 3:
@@ -52,11 +54,14 @@ class Held:
                 self.keys[key] = strikes - 1
         elif is_control(message, *PEDALS):
             (self.pedals.add if message[2] else self.pedals.discard)(key)
+        elif message[0] & 0xF0 == BEND:
+            (self._bent.discard if message[1:] == UNBENT else self._bent.add)(key[0])
 
     def releases(self) -> list[bytes]:
-        """A release for each strike, as some instruments count them, and then the pedals."""
+        """A release for each strike, as some instruments count them, then pedals and bends."""
         keys = [release(*key) for key in self.keys.elements()]
-        return keys + [bytes((CONTROL | channel, c, 0)) for channel, c in sorted(self.pedals)]
+        pedals = [bytes((CONTROL | channel, c, 0)) for channel, c in sorted(self.pedals)]
+        return keys + pedals + [bytes([BEND | channel]) + UNBENT for channel in sorted(self._bent)]
 
 
 class Hands(Held):

@@ -143,12 +143,12 @@ class JackWatch:
     """
 
     def __init__(self) -> None:
-        self.server_died = False
         jack = ctypes.CDLL(rtmidi._rtmidi.__file__)  # the very libjack that RtMidi is linked to
         jack.jack_client_open.restype = ctypes.c_void_p
         no_start_server = 1
         client = jack.jack_client_open(b"Agogic watch", no_start_server, None)
         self._callback = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(self._mourn)
+        self.server_died = not client
         if client:
             jack.jack_on_shutdown(ctypes.c_void_p(client), self._callback, None)
 

@@ -1,5 +1,6 @@
 """The engine's own process: the only code that sleeps, polls the input and sends to devices."""
 
+import faulthandler
 import os
 import signal
 import sys
@@ -30,6 +31,7 @@ COARSE_S = 0.02  # a wait on a queue may overrun by this much on Windows; `sleep
 SLACK_S = 0.002  # chores wait for a gap of this length, or else for CHORE_DELAY_S
 CHORE_DELAY_S = 0.1
 WATCH_S = 0.3  # between looks at the devices, and between writes of the recording
+HUNG_S = 30.0  # stuck this long in a driver, the process ends, and the client starts another
 MOVES = (c.Play, c.Pause, c.Stop, c.Seek, c.SetLoop, c.Tap)
 
 
@@ -39,13 +41,13 @@ class Shell:
         self._core, self._recorder = Core(), Recorder()
         self._reporter = Reporter(to_client)
         self._studio = Studio(self._core, self._lane)
-        self._devices = Devices(self._core, self._lane(), self._reporter.tell)
+        self._devices = Devices(self._core, self._recorder, self._lane(), self._reporter.tell)
         self._writing = self._lane()
         # Moves that wait for the piece or its output, each with the count of mixes before it
         self._held: deque[tuple[int, c.Command]] = deque()
         self._taken = 0
         self._quit: Quit | None = None
-        self._received_s = self._watch_s = -RESTING_AFTER_S
+        self._received_s = self._watch_s = self._fed_s = -HUNG_S
         self._disk_trouble: str | None = None
 
     def run(self) -> int:
@@ -170,11 +172,17 @@ class Shell:
             return due_s
         if now_s >= self._watch_s:
             self._watch_s = now_s + WATCH_S
+            self._feed_watchdog(now_s)
             self._devices.watch(now_s)
             if self._recorder.is_behind:
                 self._flush()
         self._report(now_s)
         return now_s
+
+    def _feed_watchdog(self, now_s: float) -> None:
+        if now_s - self._fed_s > HUNG_S / 6:
+            self._fed_s = now_s
+            faulthandler.dump_traceback_later(HUNG_S, exit=True)
 
     def _report(self, now_s: float) -> None:
         is_busy = self._held or self._studio.busy or self._devices.opening or self._writing.busy
@@ -226,6 +234,7 @@ def main() -> None:
     to_client = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # libraries print there
     sys.setswitchinterval(SWITCH_S)
+    faulthandler.dump_traceback_later(4 * HUNG_S, exit=True)
     shell = Shell(to_client)
 
     def listen() -> None:

@@ -50,3 +50,9 @@ def test_a_damaged_mapping_is_refused_and_never_overwritten():
     save_knobs({"Bend, channel 1": "k"})
     assert load_knobs() == {"Bend, channel 1": "k"}
     assert (home() / "knobs.damaged").read_text() == text
+
+
+@pytest.mark.parametrize(("pressed", "lifted"), [((0xB0, 64, 127), 0), ((0xE0, 0, 127), 64)])
+def test_a_pedal_or_wheel_that_is_learned_while_held_does_not_stick(pressed, lifted):
+    rig = Rig(mode=Mode.THROUGH).receive(*pressed).do(Learn("k")).receive(*pressed[:2], lifted)
+    assert rig.messages == [pressed, (*pressed[:2], lifted)]

@@ -91,3 +91,11 @@ def test_a_drum_roll_is_no_loop():
         message = (b"\x99\x26\x64", b"\x89\x26\x40")[i % 2]
         assert not feedback.is_echo(i / 200, message)
         feedback.sent(i / 200, message)
+
+
+def test_an_instrument_that_echoes_nothing_loses_no_bounce_of_its_pedal():
+    feedback = Feedback(same_device=True)
+    feedback.sent(0.0, b"\x90\x3c\x40")
+    for i, depth in enumerate((0, 127, 0)):
+        assert not feedback.is_echo(1 + i / 100, bytes((0xB0, 64, depth)))
+        feedback.sent(1 + i / 100, bytes((0xB0, 64, depth)))

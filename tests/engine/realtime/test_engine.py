@@ -59,6 +59,14 @@ def test_a_killed_engine_is_started_again_and_silences_its_notes(jack):
         wait_for(lambda: piano.strikes[-1] == 67)
 
 
+def test_an_engine_that_cannot_start_is_given_up_until_it_is_asked_again(monkeypatch):
+    monkeypatch.setenv("PYTHONHOME", os.devnull)
+    with Engine() as engine:
+        assert not engine.wait(60).ready and said(engine, "keeps stopping")
+        monkeypatch.delenv("PYTHONHOME")
+        assert send(engine, LONG, c.Play()).playing
+
+
 def test_a_dead_midi_server_is_reported_and_its_ports_come_back(jack):
     jack.plug("piano")
     with Engine() as engine:
@@ -94,6 +102,9 @@ def test_unplugging_a_keyboard_releases_its_notes_and_plugging_it_back_reconnect
         wait_for(lambda: engine.snapshot.input)
         keys.send(0x90, 62, 64)
         wait_for(lambda: piano.strikes == [60, 62] and engine.snapshot.keys_down == {62})
+    for side in "played", "heard":
+        take = load(recordings()[0] / f"{side}.mid")
+        assert take.notes.end_q[0] < take.notes.onset_q[1]
 
 
 def test_one_device_at_both_ends_makes_no_feedback(jack):
