@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from queue import SimpleQueue
+from types import SimpleNamespace
 from typing import IO, Any
 
 from .commands import Command
@@ -61,13 +62,17 @@ class Sender:
     def _write(self) -> None:
         with suppress(OSError), self._pipe:
             for value in iter(self._values.get, None):
-                self._pipe.write(_pickled(value))
+                self._pipe.writelines(_pickled(value))
                 self._pipe.flush()
 
 
-def _pickled(value: object) -> bytes:
-    """Another thread may fill in a score's cached property meanwhile, which spoils an attempt."""
-    for _ in range(ATTEMPTS - 1):
-        with suppress(RuntimeError):
-            return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
-    return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+def _pickled(value: object, attempts: int = ATTEMPTS) -> list[bytes]:
+    """In parts, so that no large array is copied."""
+    parts: list[bytes] = []
+    try:
+        pickle.dump(value, SimpleNamespace(write=parts.append), pickle.HIGHEST_PROTOCOL)
+    except RuntimeError:  # another thread filled in a score's cached property meanwhile
+        if not attempts:
+            raise
+        return _pickled(value, attempts - 1)
+    return parts
