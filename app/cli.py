@@ -1,8 +1,6 @@
 """The `agogic` command."""
 
 import argparse
-import io
-import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -48,22 +46,12 @@ def build_parser(names: Sequence[str] = COMMANDS) -> Parser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    # Our matrices are small: a pool of threads would only spin, on the cores that play.
-    for pool in "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS":
-        os.environ.setdefault(pool, "1")
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot take every name
-        sys.stdout.reconfigure(errors="backslashreplace")
     words = list(sys.argv[1:] if arguments is None else arguments) or ["gui"]
     args = build_parser(words[:1] if words[0] in COMMANDS else COMMANDS).parse_args(words)
     # Ending as Ctrl-C does leaves no note down and no file half written.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        status = int(args.run(args))
-        sys.stdout.flush()
-        return status
-    except BrokenPipeError:  # the reader has seen enough, as `head` does
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return REFUSED
+        return int(args.run(args))
     except Refusal as refusal:
         report(str(refusal))
         return REFUSED
