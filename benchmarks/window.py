@@ -2,7 +2,8 @@
 
     python benchmarks/window.py [--only frames,start,memory,idle] [--notes 50000]
 
-It needs a screen (xvfb-run will do) and, for `memory` and `idle`, Linux. QT_SCALE_FACTOR=2 gives high DPI.
+It needs a screen (xvfb-run will do) and, for `memory` and `idle`, Linux.
+QT_SCALE_FACTOR=2 gives high DPI.
 """
 
 import argparse
