@@ -16,7 +16,7 @@ import numpy as np
 from score_expression import read_rendering
 
 from agogic.score import Performance, load, save
-from agogic.training import pianist_variants as variants
+from agogic.training.pianist import variants
 from agogic.training.pianists_corpus import pieces
 from agogic.training.pianists_measures import (
     ASPECTS,

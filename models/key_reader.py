@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from ..score.arrays import Floats
-from .listening.listener import Heard
+from .listening.listener import Heard, StrikeCounter
 from .listening.steady import SteadyKey
 
 SMOOTHING, LEAD = 0.5, 0.1
@@ -21,16 +21,13 @@ class Model(Protocol):
     def hear(self, time_s: float, pitch: int) -> Activations: ...
 
 
-class KeyReader:
-    """The papers' models count strikes, so releases and the pedal mean nothing to them."""
-
+class KeyReader(StrikeCounter):
     def __init__(self, model: Model, readout: Floats) -> None:
         """`readout` is [source, mode]: a weight for each source, and last a bias."""
         self._model = model
         by_key = np.repeat(readout, 12, axis=1)
         self._weights, self._bias = by_key[:-1], by_key[-1]
         self._steady = SteadyKey(SMOOTHING, LEAD)
-        self._locked: int | None = None
 
     def note_on(self, time_s: float, pitch: int, velocity: int) -> Heard:
         evidence, root, quality = self._model.hear(time_s, pitch)
@@ -40,12 +37,3 @@ class KeyReader:
         key = self._steady.follow(probabilities)
         heard = Heard(key, float(probabilities[key]), probabilities, root, quality)
         return heard.locked(self._locked)
-
-    def note_off(self, time_s: float, pitch: int) -> None:
-        pass
-
-    def pedal(self, time_s: float, down: bool) -> None:
-        pass
-
-    def lock(self, key: int | None) -> None:
-        self._locked = key

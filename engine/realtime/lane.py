@@ -7,7 +7,6 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
-Errand = Callable[[], None]
 
 
 class Lane:

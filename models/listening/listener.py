@@ -42,6 +42,21 @@ class Listener(Protocol):
         """Answer with this key until unlocked, and go on listening meanwhile."""
 
 
+class StrikeCounter:
+    """The base of listeners that count strikes, to whom releases and the pedal mean nothing."""
+
+    _locked: int | None = None
+
+    def note_off(self, time_s: float, pitch: int) -> None:
+        pass
+
+    def pedal(self, time_s: float, down: bool) -> None:
+        pass
+
+    def lock(self, key: int | None) -> None:
+        self._locked = key
+
+
 class Choice(NamedTuple):
     about: str
     module: str  # loaded only when chosen

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...score.arrays import Floats
-from .listener import Heard
+from .listener import Heard, StrikeCounter
 
 # Temperley's counts from the Kostka-Payne corpus, tonic first: major, then minor.
 KEY_PROFILES = np.array(
@@ -34,13 +34,10 @@ CHORD_TEMPLATES = _in_every_key(
 )
 
 
-class ProfileTracker:
-    """A `Listener` that counts strikes, so releases and the pedal mean nothing to it."""
-
+class ProfileTracker(StrikeCounter):
     def __init__(self) -> None:
         self._for_key, self._for_chord = np.zeros(12), np.zeros(12)
         self._last_s = -np.inf
-        self._locked: int | None = None
 
     def note_on(self, time_s: float, pitch: int, velocity: int) -> Heard:
         gap_s, self._last_s = max(time_s - self._last_s, 0.0), time_s
@@ -55,12 +52,3 @@ class ProfileTracker:
         quality, root = divmod(int((CHORD_TEMPLATES @ self._for_chord).argmax()), 12)
         heard = Heard(key, float(probabilities[key]), probabilities, root, quality)
         return heard.locked(self._locked)
-
-    def note_off(self, time_s: float, pitch: int) -> None:
-        pass
-
-    def pedal(self, time_s: float, down: bool) -> None:
-        pass
-
-    def lock(self, key: int | None) -> None:
-        self._locked = key

@@ -29,11 +29,10 @@ PITCH, SOURCE, LENGTH, TIMES, EARLIER, LATEST = range(6)
 class Return(NamedTuple):
     times_heard: int  # 0 in new material
     length: int  # melody notes matched so far
-    source_s: float  # when the matching note was heard
     next_pitch: int  # how the passage went on then, in the present key; -1 in new material
 
 
-NEW = Return(0, 0, 0.0, -1)
+NEW = Return(0, 0, -1)
 
 
 class RepeatFinder:
@@ -55,7 +54,7 @@ class RepeatFinder:
         then = memory[SOURCE, now] % LIVE_NOTES
         step = int(memory[PITCH, (then + 1) % LIVE_NOTES] - memory[PITCH, then])
         times, length = int(memory[TIMES, now]), int(memory[LENGTH, now])
-        return Return(times, length, float(self._at_s[then]), min(max(pitch + step, 0), 127))
+        return Return(times, length, min(max(pitch + step, 0), 127))
 
 
 def find_repeats(score: Score, is_melody: Bools) -> Repeats:

@@ -1,4 +1,4 @@
-"""The net's forward pass. training/pianist_model.py is the same net in torch.
+"""The net's forward pass. training/pianist/model.py is the same net in torch.
 
 Each note hears its neighbours in its line. The notes of an onset are then gathered, and two
 bidirectional LSTMs run over the onsets. Each note reads their state where it starts and where it

@@ -16,7 +16,7 @@ from agogic.score import Score, load
 from agogic.score.marks import Mark
 from agogic.score.notes import Notes
 from agogic.score.tempo import TempoMap
-from agogic.training import pianist_variants as variants
+from agogic.training.pianist import variants
 from support import musicxml as xml
 from support.scores import scores
 from support.tunes import tune

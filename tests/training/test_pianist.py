@@ -5,16 +5,16 @@ from agogic.assets import DEMO_PIECES
 from agogic.models.pianist.answers import Ensemble, named
 from agogic.models.pianist.inputs import Inputs, column_names
 from agogic.score import load
-from agogic.training.pianist_targets import Playing, Targets
-from agogic.training.pianist_variants import in_other_values
+from agogic.training.pianist.targets import Playing, Targets
+from agogic.training.pianist.variants import in_other_values
 from agogic.training.pianists_measures import ASPECTS, Sheet, curves, deviation, judge
 
 torch = pytest.importorskip("torch")
 
-from agogic.training import pianist_fitting  # noqa: E402
-from agogic.training.pianist import read  # noqa: E402
-from agogic.training.pianist_loss import tempo_curves  # noqa: E402
-from agogic.training.pianist_model import Batch, PianistNet, as_arrays  # noqa: E402
+from agogic.training.pianist import fitting  # noqa: E402
+from agogic.training.pianist.__main__ import read  # noqa: E402
+from agogic.training.pianist.loss import tempo_curves  # noqa: E402
+from agogic.training.pianist.model import Batch, PianistNet, as_arrays  # noqa: E402
 
 
 class Demo:
@@ -41,7 +41,7 @@ class Demo:
         never = np.zeros(len(score.onsets))
         playing = Playing(centred, sizes, np.ones(len(score.notes)), never, never)
         targets = Targets.of(self, playing, self.plain, outline)
-        return pianist_fitting.Example(Inputs.of(outline, described, *names), targets, 1.0), names
+        return fitting.Example(Inputs.of(outline, described, *names), targets, 1.0), names
 
 
 @pytest.fixture(scope="module")
@@ -73,8 +73,8 @@ def test_the_loss_sees_the_timing_that_the_scorer_sees(demo, values):
 
 def test_a_little_training_learns_a_plain_habit(demo):
     example, names = demo.example(demo.plain)
-    recipe = pianist_fitting.Recipe(width=16, memory=8, steps=40, passages=2, passage_onsets=32)
-    net = pianist_fitting.fit([example], names, recipe, seed=0)
+    recipe = fitting.Recipe(width=16, memory=8, steps=40, passages=2, passage_onsets=32)
+    net = fitting.fit([example], names, recipe, seed=0)
     answers = Ensemble.from_arrays(as_arrays([net], names)).answer(example.inputs)
     assert np.corrcoef(answers["dynamics"], demo.plain.notes.pitch)[0, 1] > 0.85
 

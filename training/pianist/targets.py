@@ -5,13 +5,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..models.pianist.outline import Outline
-from ..score import load
-from ..score.arrays import Floats, Ints
-from ..score.score import Score
-from .pianists_corpus import Piece, mean_of_known
-from .pianists_measures import ASPECTS, ONSET, curves
-from .pianists_sound import Foot, clock, is_joined
+from ...models.pianist.outline import Outline
+from ...score import load
+from ...score.arrays import Floats, Ints
+from ...score.score import Score
+from ..pianists_corpus import Piece, mean_of_known
+from ..pianists_measures import ASPECTS, ONSET, curves
+from ..pianists_sound import Foot, clock, is_joined
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,20 +14,20 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from ..engine.analyser import analyse
-from ..models.pianist.answers import Ensemble
-from ..models.pianist.inputs import Description, Inputs, column_names, describe
-from ..models.pianist.net import READS_RULES
-from ..models.pianist.outline import Outline
-from ..models.weights import save_weights, weights_path
-from ..rules.apply import apply_rules
-from ..score.score import Score
-from .pianist_fitting import Example, Recipe, fit
-from .pianist_model import Names, as_arrays
-from .pianist_rules import fit_conscious_rules
-from .pianist_targets import Playing, Targets
-from .pianist_variants import at_random
-from .pianists_corpus import Piece, pieces
+from ...engine.analyser import analyse
+from ...models.pianist.answers import Ensemble
+from ...models.pianist.inputs import Description, Inputs, column_names, describe
+from ...models.pianist.net import READS_RULES
+from ...models.pianist.outline import Outline
+from ...models.weights import save_weights, weights_path
+from ...rules.apply import apply_rules
+from ...score.score import Score
+from ..pianists_corpus import Piece, pieces
+from .fitting import Example, Recipe, fit
+from .model import Names, as_arrays
+from .rule_weights import fit_conscious_rules
+from .targets import Playing, Targets
+from .variants import at_random
 
 VARIANTS = 6  # of each piece's MIDI file, and of its score
 MEMBERS = 3

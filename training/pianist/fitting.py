@@ -7,11 +7,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..models.pianist.inputs import Inputs
-from ..score.arrays import Bools
-from .pianist_loss import Passage, loss
-from .pianist_model import Batch, Names, PianistNet
-from .pianist_targets import Targets
+from ...models.pianist.inputs import Inputs
+from ...score.arrays import Bools
+from .loss import Passage, loss
+from .model import Batch, Names, PianistNet
+from .targets import Targets
 
 # How often a passage is shown without a source of inputs, so that the net leans on none of them.
 HIDDEN = {"hands": 0.1, "markings": 0.1, "analysis": 0.2, "rules": 0.2}

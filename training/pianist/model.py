@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..models.pianist.inputs import Inputs
-from ..models.pianist.layers import NOTE_ANSWERS, ONSET_ANSWERS
+from ...models.pianist.inputs import Inputs
+from ...models.pianist.layers import NOTE_ANSWERS, ONSET_ANSWERS
 
 Names = tuple[list[str], list[str]]  # of the columns for notes, and for onsets
 

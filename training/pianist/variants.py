@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..score.arrays import take_rows
-from ..score.events import TIME_SIGNATURE
-from ..score.score import Score
-from ..score.tempo import TempoMap
+from ...score.arrays import take_rows
+from ...score.events import TIME_SIGNATURE
+from ...score.score import Score
+from ...score.tempo import TempoMap
 
 
 def transposed(score: Score, semitones: int) -> Score:

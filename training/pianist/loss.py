@@ -7,10 +7,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from ..models.pianist.layers import PEDAL_MIDDLE, PEDAL_UNIT, USUAL_SIZE
-from ..score.arrays import Floats
-from .pianist_model import Batch
-from .pianist_targets import Stretches, Targets
+from ...models.pianist.layers import PEDAL_MIDDLE, PEDAL_UNIT, USUAL_SIZE
+from ...score.arrays import Floats
+from .model import Batch
+from .targets import Stretches, Targets
 
 WEIGHTS = {
     "dynamics": 1.0,

@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ..engine.controls import Controls
-from ..engine.mixer import mix
-from ..engine.pipeline import prepare
-from ..engine.plan import Plan, Share
-from ..models.pianist.answers import Ensemble
-from ..models.pianist.net import READS_RULES, play
-from ..rules.apply import apply_rules
-from ..rules.decisions import decide
-from .pianists_corpus import Piece, as_take
-from .pianists_measures import judge, summarise
+from ...engine.controls import Controls
+from ...engine.mixer import mix
+from ...engine.pipeline import prepare
+from ...engine.plan import Plan, Share
+from ...models.pianist.answers import Ensemble
+from ...models.pianist.net import READS_RULES, play
+from ...rules.apply import apply_rules
+from ...rules.decisions import decide
+from ..pianists_corpus import Piece, as_take
+from ..pianists_measures import judge, summarise
 
 # What a player decides with the whole form in mind: phrasing, the ending and repeats.
 CONSCIOUS = (

@@ -1,0 +1,1 @@
+"""Fits the nets of the `pianist` style, and the weights of its rules."""
