@@ -2,6 +2,7 @@
 
 import gc
 import io
+import logging
 import os
 import sys
 
@@ -17,6 +18,9 @@ def start() -> int:
     gc.set_threshold(50_000)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot take every name
         sys.stdout.reconfigure(errors="backslashreplace")
+    if sys.stderr and sys.stderr.isatty():  # a script is told only what went wrong
+        logging.basicConfig(format="agogic: %(message)s")
+        logging.getLogger("agogic").setLevel(logging.INFO)
     try:
         status = main()
         sys.stdout.flush()

@@ -17,18 +17,16 @@ Table = TypeVar("Table")
 
 def kernel(function: Function) -> Function:
     """Compile a loop on first use and keep it on disk. It runs without the interpreter lock."""
-    import numba
+    from .compiler import compile_lazily  # numba is slow to import, and not all need it
 
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return cast(Function, compile_lazily(function))
 
 
 def fast_kernel(function: Function) -> Function:
     """A `kernel` whose sums may be reordered, so that they vectorise. It must meet no NaN."""
-    import numba
+    from .compiler import compile_lazily
 
-    return cast(
-        Function, numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")(function)
-    )
+    return cast(Function, compile_lazily(function, fastmath=True))
 
 
 def take_rows(table: Table, rows: Ints | Bools | slice) -> Table:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -67,6 +68,19 @@ def test_however_the_command_ends_nothing_is_left_down(ending, jack, tmp_path):
         process.send_signal(ending)
         wait_for(lambda: not piano.left_down)
         assert process.stderr.read() == ""
+
+
+def test_a_window_that_is_killed_leaves_nothing_down(jack, tmp_path):
+    piano = jack.plug("probe-sink")
+    piece = written(tmp_path / "long.mid", "C4+E4:200", [0xB0, 64, 127])
+    player = Path(PROBE).with_name("players.py")
+    with subprocess.Popen([sys.executable, player, "window", piece]) as window:
+        try:
+            wait_for(lambda: len(piano.left_down) == 3, COLD_START_S)
+        finally:
+            window.kill()
+    wait_for(lambda: not piano.left_down)
+    assert sorted(piano.strikes) == [60, 64]
 
 
 def test_conducting_is_recorded_even_if_the_command_is_killed(jack, tmp_path):

@@ -1,5 +1,6 @@
 import csv
 import errno
+import os
 import shutil
 import subprocess
 import sys
@@ -127,3 +128,18 @@ def test_light_commands_import_neither_numba_nor_qt(words):
 def test_a_karaoke_name_is_a_file_and_no_folder(tmp_path):
     assert main(["render", str(FORMS / "karaoke.kar"), "-o", str(tmp_path / "sung.kar")]) == 0
     assert (tmp_path / "sung.kar").read_bytes().startswith(b"MThd")
+
+
+def test_the_first_run_tells_a_terminal_that_it_compiles(tmp_path):
+    pty = pytest.importorskip("pty", reason="needs a pseudo-terminal")
+
+    def told():
+        ours, theirs = pty.openpty()
+        piece = FORMS / "refuse-text-file.mid", FORMS / "empty-song.mid"
+        command = [sys.executable, "-m", "agogic.app", "render", *piece, "-o", tmp_path / "out"]
+        cold = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+        subprocess.run(command, stderr=theirs, env=cold)
+        with os.fdopen(ours, "rb", buffering=0) as terminal, os.fdopen(theirs, "wb"):
+            return terminal.read(9999).count(b"compiling")
+
+    assert (told(), told()) == (1, 0)
