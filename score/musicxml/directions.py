@@ -8,7 +8,7 @@ from ..events import MARKER, SOFT, SOSTENUTO, SUSTAIN, text_event
 from .document import Element, child_number, number, one_line
 from .dynamics import steps_of_percent
 from .spelling import NOTE_VALUES_Q, natural_pitch
-from .words import dynamic_meanings, jumps_named, meanings
+from .words import dynamic_meanings, jumps_named, meanings, typed_dynamic
 from .written import Bar, Kind, Sign
 
 JUMPS = ("segno", "coda", "dacapo", "dalsegno", "tocoda", "fine")
@@ -20,11 +20,9 @@ MOST_TIMES = 100
 
 def read_direction(direction: Element, at_q: float, bar: Bar) -> list[Sign]:
     found: list[tuple[Kind, float]] = []
-    markers, words = [], ""
+    markers = []
     for mark in direction.iterfind("direction-type/*"):
         match mark.tag:
-            case "words":
-                words += " " + (mark.text or "")
             case "dynamics":
                 found += read_dynamics(mark)
             case "wedge" if mark.get("type") in WEDGES:
@@ -37,8 +35,8 @@ def read_direction(direction: Element, at_q: float, bar: Bar) -> list[Sign]:
                 markers.append(Sign(at_q, Kind.MARKER, 0, text_event(MARKER, one_line(mark.text))))
             case "segno" | "coda":
                 bar.jumps.setdefault(mark.tag, "")
-    if words:
-        found += meanings(words)
+    if words := words_of(direction):
+        found = [*typed_dynamic(words), *found, *meanings(words)]
         for name in jumps_named(words):
             bar.jumps.setdefault(name, "")
     sound = direction.find("sound")
@@ -48,6 +46,10 @@ def read_direction(direction: Element, at_q: float, bar: Bar) -> list[Sign]:
         printed |= {Kind.DYNAMIC} if Kind.SFORZANDO in printed else set()
         found += (meaning for meaning in read_sound(sound, bar) if meaning[0] not in printed)
     return [Sign(at_q, kind, value) for kind, value in found] + markers
+
+
+def words_of(direction: Element) -> str:
+    return " ".join(words.text or "" for words in direction.iterfind("direction-type/words"))
 
 
 def read_dynamics(dynamics: Element) -> list[tuple[Kind, float]]:

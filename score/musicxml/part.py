@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 
 from ..events import KEY_SIGNATURE, LYRIC, META, text_event
 from ..marks import Mark
-from .directions import read_bar_line, read_chord_symbol, read_direction, read_sound
+from .directions import read_bar_line, read_chord_symbol, read_direction, read_sound, words_of
 from .document import Element, child_number, mistake, number, one_line
 from .dynamics import FORTE_VELOCITY
 from .instruments import Instrument
 from .notations import read_notations, read_tie
 from .spelling import NOTE_VALUES_Q, Spelling, natural_pitch
+from .syllables import Syllables
 from .written import Bar, Kind, Measure, Note, Sign
 
 GRACE = int(Mark.GRACE)
@@ -27,6 +28,7 @@ class Part:
     divisions: float = 1.0
     transposition: dict[int, int] = field(default_factory=dict)  # by staff, or 0 for all staves
     spelling: Spelling = field(default_factory=Spelling)
+    syllables: Syllables = field(default_factory=Syllables)
     voices: dict[str, int] = field(default_factory=dict)
     notes_read: int = 0
 
@@ -46,7 +48,9 @@ class Part:
                 case "forward":
                     now_q += max(child_number(element, "duration"), 0.0) / self.divisions
                 case "direction":
-                    measure.signs.extend(read_direction(element, self._place(element, now_q), bar))
+                    at_q = self._place(element, now_q)
+                    measure.signs.extend(read_direction(element, at_q, bar))
+                    self.syllables.read(words_of(element), at_q, measure.signs)
                 case "sound":
                     measure.signs.extend(Sign(now_q, *said) for said in read_sound(element, bar))
                 case "harmony":

@@ -20,8 +20,9 @@ _TEMPO_WORD = re.compile(rf"\b({'|'.join(TEMPO_WORDS)})\b")
 
 # The first that matches holds.
 _TEMPO_CHANGES = [
-    (r"\btempo (i|1|primo|1o|io)\b|\b(primo|1er|erstes) (tempo|mouv)", Kind.TEMPO_PRIMO, 0.0),
-    (r"\b(a|in|im) tempo\b(?! d)|\bau mouv|^tempo\W*$", Kind.A_TEMPO, 0.0),
+    (r"\btempo (i|1|primo|1o|io)\b|\b(primo|1o|1er|erstes) (tempo|mouv)", Kind.TEMPO_PRIMO, 0.0),
+    (r"\b(a|in|im) tempo\b(?! d)|^tempo\W*$", Kind.A_TEMPO, 0.0),
+    (r"\b(au|reprenez le) mouv|\ben mesure", Kind.A_TEMPO, 0.0),
     (r"\bdoppio movimento", Kind.TEMPO_STEP, 2.0),
     (r"\bmeno (mosso|allegro|vivo|presto)|\bpiu (lento|largo|adagio)", Kind.TEMPO_STEP, 0.85),
     (r"\bpiu (mosso|allegro|vivo|presto|animato)|\bmeno lento", Kind.TEMPO_STEP, 1.15),
@@ -30,7 +31,8 @@ _TEMPO_CHANGES = [
         Kind.TEMPO_RAMP,
         -1.0,
     ),
-    (r"\b(accel\w*|stringendo|string\.|affrett\w*)", Kind.TEMPO_RAMP, 1.0),
+    (r"\b(reten(u|ez|ant)|elargiss|ralenti|zuruckhalt|zogernd)", Kind.TEMPO_RAMP, -1.0),
+    (r"\b(accel|stringendo|string\.|affrett|animando|en animant|pressez)", Kind.TEMPO_RAMP, 1.0),
 ]
 _OTHER_WORDS = [
     (r"\b(cres|cresc|crescendo)\b", Kind.DYNAMIC_WORD, 1.0),
@@ -51,7 +53,15 @@ _JUMPS = {
     "fine": r"^\W*fine\W*$",
 }
 _LEVEL = r"m[pf]|p{1,6}|f{1,6}"
-_DYNAMIC = re.compile(rf"(?:(sff?z?|rfz?|rinf|ff?z)|(f(?=p)))?({_LEVEL})?")
+_DYNAMIC = re.compile(rf"(?:(sff?z?|rfz?|rinf|ff?z)|(ff?(?=p)))?({_LEVEL})?")
+_IN_FULL = {
+    "pianissimo": "pp", "mezzo piano": "mp", "piano": "p",
+    "fortissimo": "ff", "mezzo forte": "mf", "forte": "f", "rinforzando": "rf", "rinforz": "rf",
+}  # fmt: skip
+# In lower case, and leading the text, so that "Sonata in F" and "Piano" are not dynamics.
+_TYPED_DYNAMIC = re.compile(
+    rf"\W*(?:(?:sempre|subito|sub\.) )?({'|'.join(_IN_FULL)}|[a-z]+)\b(?!-|\. ?\d)"
+)
 
 
 def meanings(text: str) -> Iterator[tuple[Kind, float]]:
@@ -70,13 +80,24 @@ def meanings(text: str) -> Iterator[tuple[Kind, float]]:
 
 def dynamic_meanings(text: str) -> Iterator[tuple[Kind, float]]:
     """Of a dynamic mark such as "mf", "sfz", "fp" or "più f"."""
-    for word in re.findall(r"[a-z]+", _plain(text)):
+    for word in letters(text):
         if found := _DYNAMIC.fullmatch(word):
             forced, sudden, level = found.groups()
             if forced or sudden:
                 yield Kind.SFORZANDO, 0.0
             if level:
                 yield Kind.DYNAMIC, _steps(level)
+
+
+def typed_dynamic(text: str) -> list[tuple[Kind, float]]:
+    """Of a dynamic that was typed among words, as in "p dolce" or "sempre forte"."""
+    found = _TYPED_DYNAMIC.match(" ".join(text.split()))
+    return list(dynamic_meanings(_IN_FULL.get(found[1], found[1]))) if found else []
+
+
+def letters(text: str) -> list[str]:
+    """Each run of letters."""
+    return re.findall(r"[a-z]+", _plain(text))
 
 
 def jumps_named(text: str) -> list[str]:

@@ -43,6 +43,45 @@ def test_dynamics_and_accents(read):
     assert score.marks.dynamic.tolist() == [0, -2, -2, -2, 2, 2, -1, -1]
 
 
+@pytest.mark.parametrize(
+    ("typed", "velocity"),
+    [
+        ("p dolce", 53),
+        ("(pp)", 42),
+        ("sempre  forte", 86),
+        ("mezzo forte", 75),
+        ("ff con fuoco", 97),
+        ("Sonata in F", 64),
+        ("Piano", 64),
+        ("p. 12", 64),
+        ("f-Moll", 64),
+        ("m.g.", 64),
+        ("fuocoso", 64),
+    ],
+)
+def test_a_dynamic_may_be_typed_as_words(read, typed, velocity):
+    assert read(words(typed) + FOUR).notes.velocity.tolist() == [velocity] * 4
+
+
+@pytest.mark.parametrize(
+    ("syllables", "word"),
+    [
+        (("ri -", "- tar -", "dan", "do"), "ritardando"),
+        (("poco a poco ritar - - -", "", "dan -", "do"), "ritardando"),
+        (("ac - ce - le - ran - do", "", "", ""), "accelerando"),
+        (("de-", "cres-", "cen-", "do"), "decrescendo"),
+        (("cre", "", "scen", "do"), "crescendo"),
+        (("Le-", "be-", "wohl", ""), "dolce"),
+        (("en retenant", "", "", ""), "rit."),
+    ],
+)
+def test_a_word_may_be_drawn_out_over_bars(read, syllables, word):
+    drawn_out = read(*(words(syllable) + FOUR for syllable in syllables))
+    whole = read(words(word) + FOUR, FOUR, FOUR, FOUR)
+    assert drawn_out.notes.velocity.tolist() == whole.notes.velocity.tolist()
+    assert drawn_out.onset_s == pytest.approx(whole.onset_s)
+
+
 def test_a_hairpin_leads_to_the_next_mark(read):
     score = read(dynamic("p") + CRESCENDO + FOUR + STOP, dynamic("ff") + note("G4"))
     assert score.notes.velocity.tolist() == [53, 64, 75, 86, 97]
