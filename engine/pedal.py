@@ -2,15 +2,19 @@
 
 import numpy as np
 
-from ..score.arrays import Bools, Floats
+from ..score.arrays import Bools, Floats, Ints
 from ..score.events import CONTROL, PEDAL_DOWN, SUSTAIN, Events
 from ..score.score import Score
 from .plan import Plan
-from .weighting import Weighting
+from .weighting import Weight, Weighting
 
 CATCH_S = 0.06  # the foot goes down this long after the strike, once the old notes are damped
 BEFORE_A_MARK_Q = 0.01  # our foot is off this long before a written pedal mark
-FULLY_DOWN = 127
+# The foot goes as deep as the wish is strong. A weak wish lets the dampers brush the strings, and a
+# granted one lifts them clear, so an instrument that knows only down and up hears just that.
+LIGHT_WISHES, LIGHT_DEPTHS = (0.1, 0.5), (0, 48)
+FIRM_WISHES, FIRM_DEPTHS = (0.5, 0.85), (80, 127)
+DEPTH_STEP = 16  # smaller moves would only clutter a DAW's lane
 
 
 def sustain_pedal(
@@ -28,9 +32,9 @@ def sustain_pedal(
     amount = np.maximum(weight * weighting.values["pedal"] * habit, 0.0)
     marked = _under_pedal_marks(score)
     down = (deviations.pedal > 0.5**amount) & ~marked
-    was_down = np.r_[False, down[:-1]]
-    clears = False if deviations.pedal_change is None else deviations.pedal_change > 0.5
-    lifts, presses = was_down & (clears | ~down), down & (clears | ~was_down)
+    depth = _depth(deviations.pedal, amount, down) * ~marked
+    clears = marked if deviations.pedal_change is None else marked | (deviations.pedal_change > 0.5)
+    as_struck = np.minimum(np.r_[0, depth[:-1]], depth) * ~clears
 
     # Up with the first note of the new chord, so that nothing of the old one sounds under it.
     first_q = np.minimum.reduceat(onset_q, onsets.first_note)
@@ -39,18 +43,27 @@ def sustain_pedal(
     end_q = max(score.end_q, last_q[-1] + BEFORE_A_MARK_Q)
     room_q = np.r_[lift_q[1:], end_q] - last_q
     press_q = last_q + np.minimum(CATCH_S / quarter_s[onsets.first_note], 0.6 * room_q)
-    at_q = np.c_[lift_q, press_q][np.c_[lifts, presses]]
-    at_q = np.maximum.accumulate(np.r_[at_q, [end_q] if down[-1] else []])
-    values = np.where(np.arange(len(at_q)) % 2, 0, FULLY_DOWN)
+    values = np.append(np.c_[as_struck, depth], 0)
+    moves = np.diff(values, prepend=0) != 0
+    at_q = np.maximum.accumulate(np.append(np.c_[lift_q, press_q], end_q)[moves])
 
     channels, first = np.unique(score.notes.channel[may_pedal], return_index=True)
     events = [
-        Events.channel_messages(at_q, track, CONTROL | channel, SUSTAIN, values)
+        Events.channel_messages(at_q, track, CONTROL | channel, SUSTAIN, values[moves])
         for channel, track in zip(channels, score.notes.track[may_pedal][first], strict=True)
     ]
     # The net chose its key lengths for the pedal that it wished for.
     withheld = (deviations.pedal > 0.5) & ~down & ~marked | (amount <= 0)
     return events[0].merged(*events[1:]), may_pedal & ~_sounds_during(score, withheld)
+
+
+def _depth(wish: Floats, amount: Weight, down: Bools) -> Ints:
+    """The controller's value after each onset."""
+    strength = np.where(amount > 0, wish ** (1 / np.maximum(amount, 1e-3)), 0.0)
+    light = np.interp(strength, LIGHT_WISHES, LIGHT_DEPTHS)
+    firm = np.interp(strength, FIRM_WISHES, FIRM_DEPTHS)
+    steps = np.rint(np.where(down, firm, light) / DEPTH_STEP).astype(np.int64)
+    return np.minimum(steps * DEPTH_STEP, 127)
 
 
 def _under_pedal_marks(score: Score) -> Bools:

@@ -10,7 +10,7 @@ from agogic.engine.pipeline import prepare
 from agogic.engine.plan import Share
 from agogic.score import load
 from agogic.score.deviations import Deviations
-from agogic.score.events import SUSTAIN, Events
+from agogic.score.events import PEDAL_DOWN, SUSTAIN, Events
 from support import musicxml as xml
 from support.tunes import tune
 
@@ -43,7 +43,12 @@ def test_the_foot_rises_with_the_new_chord_goes_down_after_it_and_ends_up():
 @pytest.mark.parametrize(("amount", "presses"), [(0.0, 0), (0.5, 1), (1.0, 2), (2.0, 3)])
 def test_the_amount_sets_how_weak_a_wish_is_granted(amount, presses):
     performance = wishing(tune(CHORDS), [0.9, 0, 0.6, 0, 0.3], [0] * 5, pedal=amount)
-    assert len(moves(performance)) == 2 * presses
+    assert sum(value >= PEDAL_DOWN for _, value in moves(performance)) == presses
+
+
+def test_the_foot_goes_as_deep_as_the_wish_is_strong_and_clears_from_any_depth():
+    performance = wishing(tune(CHORDS), [0.9, 0.55, 0.45, 0.45, 0.05], [0, 0, 0, 1, 0])
+    assert moves(performance) == [(0.12, 127), (1, 80), (2, 48), (3, 0), (3.12, 48), (4, 0)]
 
 
 def test_fingers_hold_the_notes_whose_pedal_is_withheld():
@@ -74,7 +79,7 @@ def test_the_pianist_pedals_a_chopin_prelude_and_clears_it_for_each_new_bass():
     score = load(next(path for path in DEMO_PIECES.values() if "chopin" in path.name))
     performance, plan = perform(score), prepare(score)
     at_q, values = np.array(moves(performance)).T
-    assert np.diff(at_q)[values[:-1] > 0].sum() > 0.7 * score.end_q
+    assert np.diff(at_q)[values[:-1] >= PEDAL_DOWN].sum() > 0.7 * score.end_q
     bass = np.flatnonzero(plan.analysis.voices.is_bass)
     new_chords_q = score.notes.onset_q[bass[1:]][
         np.diff(plan.analysis.harmony.chord_root[bass]) != 0
