@@ -26,21 +26,21 @@ from agogic.score.tempo import TempoMap
 AGOGIC = [sys.executable, "-m", "agogic.app"]
 MIDO = "import sys, mido\nfor name in sys.argv[2:]: mido.MidiFile(name).save(sys.argv[1])"
 DEMO = next(iter(DEMO_PIECES.values()))
+# A child starts with its parent's peak memory, so a small process stands between us and it.
+LAUNCHER = """
+import os, subprocess, sys, time
+start = time.perf_counter()
+process = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+_, status, usage = os.wait4(process.pid, 0)
+print(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+sys.exit(status != 0)
+"""
 
 
 def run(command, **environment):
     """Wall seconds, CPU seconds and peak megabytes."""
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        list(map(str, command)),
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        env=os.environ | environment,
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {' '.join(map(str, command))}")
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    launch = [sys.executable, "-c", LAUNCHER, *map(str, command)]
+    return tuple(map(float, subprocess.check_output(launch, env=os.environ | environment).split()))
 
 
 def best(command, runs):
