@@ -11,9 +11,10 @@ from ...score.arrays import Floats, Ints
 from ...score.deviations import Deviations
 from ...score.score import Score
 from .columns import Columns
+from .hands import describe_hands
 from .hearing import describe_analysis, describe_rules
 from .lines import Lines, find_lines
-from .markings import describe_hands, describe_markings
+from .markings import describe_markings
 from .outline import Outline
 from .texture import describe_texture
 
@@ -34,7 +35,7 @@ def describe(
     lines = find_lines(outline)
     sources = {
         "texture": _compact(describe_texture(outline, lines)),
-        "hands": describe_hands(outline),
+        "hands": _compact(describe_hands(outline)),
         "markings": _compact(describe_markings(whole, outline, lines)),
         "analysis": _compact(describe_analysis(whole, outline, analysis)),
         "rules": _compact(describe_rules(whole, outline, rule_outputs)),

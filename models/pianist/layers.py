@@ -9,7 +9,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ...score.arrays import Floats, fast_kernel
+from ...score.arrays import Floats, Ints, fast_kernel
 from .inputs import Inputs
 
 NOTE_ANSWERS = ("dynamics", "articulation", "asynchrony", "joined", "pedal at release")
@@ -39,23 +39,41 @@ def forward(weights: Weights, inputs: Inputs) -> tuple[Floats, Floats]:
         y = linear(name, x)
         return np.maximum(y, 0, out=y)
 
-    def along_lines(i: int, notes: Floats) -> Floats:
-        beside = np.c_[np.arange(len(notes)), inputs.before, inputs.after]
-        hidden = rectified(f"line.{i}", notes.take(beside, axis=0).reshape(len(notes), -1))
-        notes += linear(f"line_out.{i}", hidden)
-        return notes
+    beside = np.c_[np.arange(len(inputs.notes)), inputs.before, inputs.after]
 
-    notes = along_lines(0, rectified("note_in", inputs.notes))
-    size = np.diff(inputs.first_note, append=len(notes)).astype(np.float32)
-    mean = np.add.reduceat(notes, inputs.first_note) / size[:, None]
-    gathered = np.hstack((inputs.onsets, mean, notes[inputs.top], notes[inputs.bottom]))
+    def along_lines(i: int, notes: Floats) -> Floats:
+        return rectified(f"line.{i}", notes.take(beside, axis=0).reshape(len(notes), -1))
+
+    notes = rectified("note_in", inputs.notes)
+    notes += linear("line_out.0", along_lines(0, notes))
+    columns = inputs.onsets.shape[1]
+    gathered = np.zeros((len(inputs.onsets), columns + 3 * notes.shape[1]), np.float32)
+    gathered[:, :columns] = inputs.onsets
+    _gather(notes, np.append(inputs.first_note, len(notes)), inputs.top, inputs.bottom, gathered)
     onsets = rectified("onset_in", gathered)
     for i in range(2):
         onsets += np.hstack([_lstm(weights, i, onsets, backwards) for backwards in (False, True)])
     notes += linear("at_onset", onsets)[inputs.onset]
     notes += linear("at_release", onsets)[inputs.release]
-    notes = along_lines(2, along_lines(1, notes))
-    return linear("note_out", notes), linear("onset_out", rectified("onset_hidden", onsets))
+    notes += linear("line_out.1", along_lines(1, notes))
+    # Nothing lies between the last two layers, so they are cheaper as one.
+    out, last = weights["note_out.weight"], along_lines(2, notes)
+    of_notes = linear("note_out", notes) + out @ weights["line_out.2.bias"]
+    of_notes += last @ (out @ weights["line_out.2.weight"]).T
+    return of_notes, linear("onset_out", rectified("onset_hidden", onsets))
+
+
+@fast_kernel
+def _gather(notes: Floats, edges: Ints, top: Ints, bottom: Ints, gathered: Floats) -> None:
+    """Ends each onset's row with the mean of its notes, its top note and its bottom note."""
+    width = notes.shape[1]
+    for i in range(len(gathered)):
+        row, share = gathered[i, -3 * width :], np.float32(1 / (edges[i + 1] - edges[i]))
+        for note in range(edges[i], edges[i + 1]):
+            for j in range(width):
+                row[j] += share * notes[note, j]
+        for j in range(width):
+            row[width + j], row[2 * width + j] = notes[top[i], j], notes[bottom[i], j]
 
 
 def _lstm(weights: Weights, layer: int, x: Floats, backwards: bool) -> Floats:

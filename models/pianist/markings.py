@@ -1,4 +1,4 @@
-"""Inputs from what a score marks, and from which hand a note is written for."""
+"""Inputs from what a score marks."""
 
 import numpy as np
 
@@ -33,29 +33,6 @@ ONSET_MARKS = (
     Mark.SLUR_END,
     Mark.ARPEGGIO,
 )
-HANDS = 2
-
-
-def describe_hands(outline: Outline) -> tuple[Columns, Columns]:
-    """Nothing, unless the music lies in exactly two parts; a score has one for each staff."""
-    score = outline.score
-    is_first = score.part == 0
-    if score.part.max() + 1 != HANDS:
-        return {}, {}
-    pitch, onsets = score.notes.pitch, score.onsets
-    is_right = is_first == (pitch[is_first].mean() > pitch[~is_first].mean())
-    hand = onsets.of_note * 2 + is_right
-    highest, lowest = np.zeros(2 * len(onsets), np.int64), np.full(2 * len(onsets), 127)
-    np.maximum.at(highest, hand, pitch)
-    np.minimum.at(lowest, hand, pitch)
-    count = np.bincount(hand, minlength=2 * len(onsets))
-    notes: Columns = {
-        "right hand": 2.0 * is_right - 1,
-        "top of the hand": pitch == highest[hand],
-        "bottom of the hand": pitch == lowest[hand],
-        "notes in the hand": np.log(count[hand]),
-    }
-    return notes, {"hands striking": count.reshape(-1, 2) > 0}
 
 
 def describe_markings(whole: Score, outline: Outline, lines: Lines) -> tuple[Columns, Columns]:

@@ -30,7 +30,7 @@ from .targets import Playing, Targets
 from .variants import at_random
 
 VARIANTS = 6  # of each piece's MIDI file, and of its score
-MEMBERS = 3
+MEMBERS = 5
 FOLDS, HELD_FOLD = 5, 2
 
 
