@@ -109,7 +109,7 @@ def describe_hands(outline: Outline) -> tuple[Columns, Columns]:
     for side, other in ("before", grips.before), ("after", grips.after):
         of_grips |= {f"{name} {side}": column for name, column in _move(grips, other).items()}
         notes[f"reach {side}"] = np.minimum(grips.span_with(other[own], pitch), 2 * REACH) / 6 - 1
-    notes |= {name: column.astype(np.float32)[own] for name, column in of_grips.items()}
+    notes |= {name: column.astype(np.float16)[own] for name, column in of_grips.items()}
     return notes, _coming(grips, len(score.onsets)) | {"hands are written": float(are_written)}
 
 

@@ -48,11 +48,11 @@ def describe(
 
 
 def _compact(both: tuple[Columns, Columns]) -> tuple[Columns, Columns]:
-    """In the net's own precision, and in place, as these are most of a large piece's memory."""
+    """In the precision of training, and in place, as these are most of a large piece's memory."""
     for columns in both:
         for name, column in columns.items():
-            if isinstance(column, np.ndarray) and column.dtype == np.float64:
-                columns[name] = column.astype(np.float32)
+            if isinstance(column, np.ndarray) and column.dtype.kind == "f":
+                columns[name] = column.astype(np.float16)
     return both
 
 
