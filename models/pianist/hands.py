@@ -9,12 +9,13 @@ import numpy as np
 from ...score.arrays import Bools, Floats, Ints
 from .columns import Columns, Spans, following, previous, running_totals
 from .outline import Outline
+from .texture import USUAL_GAP_S, mean_pitch_around
 
 HANDS = 2
 REACH = 12  # semitones
 LOOK = 6  # grips searched for the one that takes the hand away from a key
 SHORTEST_S, LONGEST_S = 0.02, 4.0  # between two grips
-USUAL_GAP_S, USUAL_TRAVEL = 0.2, 20.0  # the second in semitones a second
+USUAL_TRAVEL = 20.0  # semitones a second
 NEAR_S = 1.0
 
 
@@ -88,10 +89,11 @@ def describe_hands(outline: Outline) -> tuple[Columns, Columns]:
         is_first = score.part == 0
         is_right = is_first == (pitch[is_first].mean() > pitch[~is_first].mean())
     else:
-        is_right = pitch > _middle(outline)[score.onsets.of_note]
+        is_right = pitch > mean_pitch_around(outline, Spans(score.onsets.at_s, NEAR_S / 2))
     grips = Grips.of(outline, is_right)
     own = grips.of_note
-    of_grips = _company(grips) | {
+    centre, count = _near_centre(grips, grips.hand)
+    of_grips = _company(grips, centre, count) | {
         "right hand": 2.0 * grips.hand - 1,
         "notes in the hand": np.log(grips.size),
         "span": (grips.high - grips.low) / 6,
@@ -99,7 +101,7 @@ def describe_hands(outline: Outline) -> tuple[Columns, Columns]:
     notes: Columns = {
         "top of the hand": pitch == grips.high[own],
         "bottom of the hand": pitch == grips.low[own],
-        "pitch in the hand": (pitch - _near_centre(grips, grips.hand)[0][own]) / 6,
+        "pitch in the hand": (pitch - centre[own]) / 6,
         "length over gap": np.log(outline.duration_s / grips.gap_s(grips.after)[own]),
         "time to leave": np.log(
             np.clip(_in_reach_s(grips, grips.after, pitch) / outline.duration_s, 0.2, 6)
@@ -111,14 +113,6 @@ def describe_hands(outline: Outline) -> tuple[Columns, Columns]:
         notes[f"reach {side}"] = np.minimum(grips.span_with(other[own], pitch), 2 * REACH) / 6 - 1
     notes |= {name: column.astype(np.float16)[own] for name, column in of_grips.items()}
     return notes, _coming(grips, len(score.onsets)) | {"hands are written": float(are_written)}
-
-
-def _middle(outline: Outline) -> Floats:
-    """The mean pitch around each onset."""
-    onsets = outline.score.onsets
-    near = Spans(onsets.at_s, NEAR_S / 2)
-    pitches = np.add.reduceat(outline.score.notes.pitch, onsets.first_note)
-    return near.around(running_totals(pitches)) / near.around(running_totals(onsets.size))
 
 
 def _move(grips: Grips, other: Ints) -> dict[str, Floats]:
@@ -153,9 +147,8 @@ def _near_centre(grips: Grips, hand: Ints) -> tuple[Floats, Ints]:
     return (totals[last] - totals[first]) / np.maximum(last - first, 1), last - first
 
 
-def _company(grips: Grips) -> dict[str, Floats]:
-    """What else the two hands are doing."""
-    centre, count = _near_centre(grips, grips.hand)
+def _company(grips: Grips, centre: Floats, count: Ints) -> dict[str, Floats]:
+    """What else the two hands are doing, given `_near_centre` of each grip's own."""
     other_centre, other_count = _near_centre(grips, 1 - grips.hand)
     clock_s = grips.clock_s(grips.hand)
     sounds_s = np.maximum.accumulate(clock_s + grips.end_s - grips.at_s) - clock_s

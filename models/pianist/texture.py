@@ -22,6 +22,13 @@ def describe_texture(outline: Outline, lines: Lines) -> tuple[Columns, Columns]:
     )
 
 
+def mean_pitch_around(outline: Outline, spans: Spans) -> Floats:
+    """For each note."""
+    onsets = outline.score.onsets
+    pitches = running_totals(np.add.reduceat(outline.score.notes.pitch, onsets.first_note))
+    return (spans.around(pitches) / spans.around(running_totals(onsets.size)))[onsets.of_note]
+
+
 def _register(outline: Outline) -> tuple[Columns, Columns]:
     onsets, pitch = outline.score.onsets, outline.score.notes.pitch
     onset, size = onsets.of_note, onsets.size
@@ -59,12 +66,10 @@ def _register(outline: Outline) -> tuple[Columns, Columns]:
         "range of the piece": float(pitch.std() / 4 - 3),
     }
     counts = running_totals(size)
-    pitches = running_totals(np.add.reduceat(pitch, onsets.first_note))
     usual_rate = np.median(Spans(onsets.at_s, 4.0).around(counts)) / 8
     for span_s in (1.0, 4.0, 16.0):
         spans = Spans(onsets.at_s, span_s + 1e-3)
-        centre = spans.around(pitches) / spans.around(counts)
-        notes[f"pitch in {span_s:g} s"] = (pitch - centre[onset]) / 12
+        notes[f"pitch in {span_s:g} s"] = (pitch - mean_pitch_around(outline, spans)) / 12
         for side, count in (("last", spans.before(counts)), ("next", spans.after(counts))):
             columns[f"notes in the {side} {span_s:g} s"] = np.log((count + 1) / span_s / usual_rate)
     columns["notes a second"] = float(np.log(usual_rate / 8))
