@@ -40,10 +40,18 @@ def test_the_foot_rises_with_the_new_chord_goes_down_after_it_and_ends_up():
     assert performance.duration_s == pytest.approx(0.25)
 
 
-@pytest.mark.parametrize(("amount", "presses"), [(0.0, 0), (0.5, 1), (1.0, 2), (2.0, 3)])
-def test_the_amount_sets_how_weak_a_wish_is_granted(amount, presses):
+@pytest.mark.parametrize(
+    ("amount", "depths"),
+    [
+        (0.0, []),
+        (0.5, [127, 0, 32, 0]),
+        (1.0, [127, 0, 96, 0, 16, 0]),
+        (2.0, [127, 0, 112, 0, 80, 0]),
+    ],
+)
+def test_the_amount_sets_how_weak_a_wish_is_granted(amount, depths):
     performance = wishing(tune(CHORDS), [0.9, 0, 0.6, 0, 0.3], [0] * 5, pedal=amount)
-    assert sum(value >= PEDAL_DOWN for _, value in moves(performance)) == presses
+    assert [value for _, value in moves(performance)] == depths
 
 
 def test_the_foot_goes_as_deep_as_the_wish_is_strong_and_clears_from_any_depth():
